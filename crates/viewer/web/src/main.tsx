@@ -1,0 +1,3 @@
+import "./ui/style.css";
+
+document.body.append("Theatrum");
