@@ -1,0 +1,123 @@
+import { Signal } from "../signal";
+import type { Mirror, MirroredObject } from "../state/mirror";
+import { type ElementDefinition, findDefinition, type VisualizerDefinition } from "./definitions";
+import type { Visualizer, VisualizerFactory } from "./factory";
+import type { Observers } from "./observers";
+import { Scene } from "./scene";
+
+/** An object as the viewer holds it. Its state is in the mirror, at `object.slot`. */
+export interface Element {
+  readonly id: string;
+  readonly object: MirroredObject;
+  readonly parts: readonly Part[];
+  /** One for each part; empty where that part is not built. */
+  readonly visualizers: (Visualizer | undefined)[];
+}
+
+interface Part {
+  modelSet: string;
+  definition: VisualizerDefinition;
+}
+
+/** Makes an element of each mirrored object, and builds the visualizers that observers need. */
+export class Elements {
+  /** By now the element can be found, and has its visualizers. */
+  readonly created = new Signal<Element>();
+  readonly removed = new Signal<Element>();
+  private readonly byId = new Map<string, Element>();
+  private readonly scenes = new Map<string, Scene>();
+  private readonly partsByType = new Map<string, Part[]>();
+  private readonly advancing = new Set<Visualizer>();
+
+  constructor(
+    private readonly mirror: Mirror,
+    private readonly definitions: readonly ElementDefinition[],
+    private readonly factory: VisualizerFactory,
+    private readonly observers: Observers,
+  ) {
+    mirror.placed.listen((object) => this.create(object));
+    mirror.removed.listen((object) => this.remove(object.id));
+    mirror.damaged.listen((object) => {
+      for (const visualizer of this.get(object.id)?.visualizers ?? [])
+        visualizer?.damageChanged?.();
+    });
+    mirror.advanced.listen(() => {
+      const time = mirror.clock?.time ?? 0;
+      for (const visualizer of this.advancing) visualizer.advance?.(time);
+    });
+    observers.changed.listen(() => {
+      for (const element of this.all()) this.reconcile(element);
+    });
+  }
+
+  get count(): number {
+    return this.byId.size;
+  }
+
+  get(id: string): Element | undefined {
+    return this.byId.get(id);
+  }
+
+  /** In order of arrival. */
+  all(): Iterable<Element> {
+    return this.byId.values();
+  }
+
+  scene(modelSet: string): Scene {
+    const scene = this.scenes.get(modelSet) ?? new Scene();
+    this.scenes.set(modelSet, scene);
+    return scene;
+  }
+
+  private create(object: MirroredObject): void {
+    const parts = this.partsFor(object);
+    const element = { id: object.id, object, parts, visualizers: parts.map(() => undefined) };
+    this.remove(element.id);
+    this.byId.set(element.id, element);
+    this.reconcile(element);
+    this.created.emit(element);
+  }
+
+  private remove(id: string): void {
+    const element = this.byId.get(id);
+    if (!element) return;
+    this.byId.delete(id);
+    for (const index of element.parts.keys()) this.destroy(element, index);
+    this.removed.emit(element);
+  }
+
+  private partsFor({ kind, entity_type }: MirroredObject): Part[] {
+    const type = `${kind} ${entity_type}`;
+    let parts = this.partsByType.get(type);
+    if (!parts) {
+      const modelSets = findDefinition(this.definitions, kind, entity_type)?.modelSets ?? {};
+      parts = Object.entries(modelSets).flatMap(([modelSet, definitions]) =>
+        definitions.map((definition) => ({ modelSet, definition })),
+      );
+      this.partsByType.set(type, parts);
+    }
+    return parts;
+  }
+
+  private reconcile(element: Element): void {
+    element.parts.forEach(({ modelSet, definition }, index) => {
+      if (!this.observers.need(modelSet, definition.visualType)) {
+        this.destroy(element, index);
+      } else if (!element.visualizers[index]) {
+        const { object } = element;
+        const scene = this.scene(modelSet);
+        const visualizer = this.factory.build({ definition, object, scene, mirror: this.mirror });
+        element.visualizers[index] = visualizer;
+        if (visualizer?.advance) this.advancing.add(visualizer);
+      }
+    });
+  }
+
+  private destroy(element: Element, index: number): void {
+    const visualizer = element.visualizers[index];
+    if (!visualizer) return;
+    element.visualizers[index] = undefined;
+    this.advancing.delete(visualizer);
+    visualizer.dispose();
+  }
+}

@@ -1,0 +1,78 @@
+// What visualizers produce and a renderer draws: plain data that knows no graphics library.
+
+import { Signal } from "../signal";
+import type { LatLon } from "../stream/protocol";
+import type { TrackHistory } from "./track-history";
+
+export interface Drawable {
+  /** The object that it belongs to, and moves with. */
+  slot: number;
+  visualType: string | undefined;
+}
+
+/** A MIL-STD-2525 code, or a waypoint's marker in a colour. */
+export type Glyph = { symbol: string } | { marker: number };
+
+export interface Icon extends Drawable {
+  glyph: Glyph;
+}
+
+export interface Label extends Drawable {
+  text: string;
+  /** A minor label names a place. It is quieter, and gives way to the others. */
+  minor: boolean;
+  /** A fixed position, for what has no single one of its own. */
+  at: LatLon | undefined;
+}
+
+export interface Shape extends Drawable {
+  colour: number;
+  closed: boolean;
+  /** The line or outline, then any holes. */
+  rings: readonly (readonly LatLon[])[];
+}
+
+export interface Trail extends Drawable {
+  colour: number;
+  history: TrackHistory;
+}
+
+/** Drawables of one sort, without gaps, so that an index can be an instance on the GPU. */
+export class Drawables<T extends Drawable> {
+  readonly items: T[] = [];
+  /** The index that now holds something else, or is now past the end. */
+  readonly changed = new Signal<number>();
+  private readonly indices = new Map<T, number>();
+
+  has(item: T): boolean {
+    return this.indices.has(item);
+  }
+
+  add(item: T): void {
+    this.indices.set(item, this.items.length);
+    this.items.push(item);
+    this.changed.emit(this.items.length - 1);
+  }
+
+  remove(item: T): void {
+    const index = this.indices.get(item);
+    if (index === undefined) return;
+    this.indices.delete(item);
+    const last = this.items.pop();
+    if (last && last !== item) {
+      this.items[index] = last;
+      this.indices.set(last, index);
+    }
+    this.changed.emit(index);
+  }
+}
+
+/** Everything built for one model set. */
+export class Scene {
+  readonly symbols = new Drawables<Icon>();
+  readonly markers = new Drawables<Icon>();
+  readonly leaders = new Drawables<Drawable>();
+  readonly labels = new Drawables<Label>();
+  readonly shapes = new Drawables<Shape>();
+  readonly trails = new Drawables<Trail>();
+}

@@ -1,0 +1,108 @@
+import { Signal } from "../signal";
+import type { Bounds } from "../stream/protocol";
+import { type Box, clamp, metresPerUnit, type Point, shortWay, unproject } from "./mercator";
+
+export const TILE_PIXELS = 256;
+/** About 2 cm a pixel. */
+const LARGEST_SCALE = TILE_PIXELS * 2 ** 23;
+/** A lone object is shown with some kilometres around it. */
+const LARGEST_FITTED_SCALE = TILE_PIXELS * 2 ** 15;
+const FIT_MARGIN_PIXELS = 56;
+
+/** The part of the world that a map shows. Screen positions are CSS pixels from its top left. */
+export class MapView {
+  /** The centre, on the unit square. */
+  x = 0.5;
+  y = 0.5;
+  /** Pixels across the whole world. */
+  scale = TILE_PIXELS;
+  width = 1;
+  height = 1;
+  readonly changed = new Signal();
+
+  get metresPerPixel(): number {
+    return metresPerUnit(this.y) / this.scale;
+  }
+
+  /** Where the copy of `x` that is nearest to the centre appears. */
+  screenX(x: number): number {
+    return shortWay(x - this.x) * this.scale + this.width / 2;
+  }
+
+  screenY(y: number): number {
+    return (y - this.y) * this.scale + this.height / 2;
+  }
+
+  toWorld(screen: Point): Point {
+    return {
+      x: this.x + (screen.x - this.width / 2) / this.scale,
+      y: this.y + (screen.y - this.height / 2) / this.scale,
+    };
+  }
+
+  contains(screen: Point, margin: number): boolean {
+    const { x, y } = screen;
+    return x >= -margin && x <= this.width + margin && y >= -margin && y <= this.height + margin;
+  }
+
+  /** What is in view. Near the date line its sides lie outside 0 to 1. */
+  box(margin = 0): Box {
+    const first = this.toWorld({ x: -margin, y: -margin });
+    const last = this.toWorld({ x: this.width + margin, y: this.height + margin });
+    return { left: first.x, top: first.y, right: last.x, bottom: last.y };
+  }
+
+  /** As `box`, in degrees; `null` if it goes all the way round. */
+  bounds(margin: number): Bounds | null {
+    const { left, top, right, bottom } = this.box(margin);
+    if (right - left >= 1) return null;
+    const [north, west] = unproject({ x: left, y: top });
+    const [south, east] = unproject({ x: right, y: bottom });
+    // Objects nearer the poles are drawn on the map's edge.
+    return { south: bottom >= 1 ? -90 : south, west, north: top <= 0 ? 90 : north, east };
+  }
+
+  resize(width: number, height: number): void {
+    this.width = Math.max(width, 1);
+    this.height = Math.max(height, 1);
+    this.moveTo(this);
+  }
+
+  /** Drags the map by this many pixels. */
+  pan(right: number, down: number): void {
+    this.moveTo({ x: this.x - right / this.scale, y: this.y - down / this.scale });
+  }
+
+  /** Zooms, keeping what is at the screen position `about` where it is. */
+  zoom(factor: number, about: Point = { x: this.width / 2, y: this.height / 2 }): void {
+    const fixed = this.toWorld(about);
+    const scale = this.allowedScale(this.scale * factor);
+    const shrink = this.scale / scale;
+    const x = fixed.x + (this.x - fixed.x) * shrink;
+    const y = fixed.y + (this.y - fixed.y) * shrink;
+    this.moveTo({ x, y }, scale);
+  }
+
+  fit({ left, top, right, bottom }: Box): void {
+    const room = (pixels: number) => Math.max(pixels - 2 * FIT_MARGIN_PIXELS, pixels / 2);
+    const scale = Math.min(
+      room(this.width) / Math.abs(right - left),
+      room(this.height) / Math.abs(bottom - top),
+      LARGEST_FITTED_SCALE,
+    );
+    this.moveTo({ x: (left + right) / 2, y: (top + bottom) / 2 }, scale);
+  }
+
+  moveTo(centre: Point, scale = this.scale): void {
+    this.scale = this.allowedScale(scale);
+    const halfHeight = Math.min(this.height / 2 / this.scale, 0.5);
+    this.x = centre.x - Math.floor(centre.x);
+    this.y = clamp(centre.y, halfHeight, 1 - halfHeight);
+    this.changed.emit();
+  }
+
+  /** The world is never narrower than the view, so no object needs drawing twice. */
+  private allowedScale(scale: number): number {
+    return clamp(scale, this.width, LARGEST_SCALE);
+  }
+}

@@ -1,0 +1,134 @@
+import type { Label } from "../elements/scene";
+import { Declutter } from "../map/declutter";
+import type { MapModel } from "../map/map-model";
+import { type Point, project } from "../map/mercator";
+
+const MOST_LABELS = 150;
+const LONGEST_TEXT = 32;
+const LINE_PIXELS = 12;
+const SYMBOL_RADIUS = 14;
+const MARKER_RADIUS = 5;
+/** More than one cell of the declutter grid, or a label would collide with its own symbol. */
+const GAP_PIXELS = 5;
+const HALO = "rgb(13 19 26 / 85%)";
+const FACE = 'system-ui, "Segoe UI", sans-serif';
+const MAJOR = { font: `600 11.5px ${FACE}`, colour: "#f4f7fa" };
+const MINOR = { font: `italic 11px ${FACE}`, colour: "#efe6c8" };
+
+interface PlacedLabel {
+  label: Label;
+  text: string;
+  offset: Point;
+}
+
+/** Text and the selection mark, on a 2D canvas over the map. */
+export class LabelLayer {
+  readonly canvas = document.createElement("canvas");
+  private readonly context: CanvasRenderingContext2D;
+  private placed: PlacedLabel[] = [];
+
+  constructor(private readonly map: MapModel) {
+    const context = this.canvas.getContext("2d");
+    if (!context) throw new Error("the browser gave no 2D canvas");
+    this.context = context;
+    this.canvas.className = "labels";
+  }
+
+  resize(pixelRatio: number): void {
+    this.canvas.width = Math.round(this.map.view.width * pixelRatio);
+    this.canvas.height = Math.round(this.map.view.height * pixelRatio);
+    this.context.scale(pixelRatio, pixelRatio);
+  }
+
+  /** Chooses labels and their sides. In a crowd, only the selected object keeps its label. */
+  survey(selectedSlot: number | undefined, symbolScale: number, crowded: boolean): void {
+    const { map } = this;
+    const { view, scene, mode } = map;
+    const now = map.motion.now();
+    const space = new Declutter(view);
+    const symbolRadius = SYMBOL_RADIUS * symbolScale;
+    if (!crowded) map.forEachInView(scene.symbols, 0, (_, at) => space.block(at, symbolRadius));
+
+    const rank = ({ slot, minor }: Label) => (slot === selectedSlot ? 0 : minor ? 2 : 1);
+    const at = { x: 0, y: 0 };
+    const candidates = scene.labels.items
+      .filter((label) => !crowded || rank(label) !== 1)
+      .filter((label) => mode.shows(label.visualType))
+      .filter((label) => view.contains(this.locate(label, now, at), 0))
+      .sort((a, b) => rank(a) - rank(b))
+      .slice(0, 4 * MOST_LABELS);
+
+    this.placed = [];
+    for (const label of candidates) {
+      if (this.placed.length === MOST_LABELS) break;
+      const text = shorten(label.text);
+      this.context.font = (label.minor ? MINOR : MAJOR).font;
+      const size = { width: this.context.measureText(text).width, height: LINE_PIXELS };
+      const selected = label.slot === selectedSlot;
+      const radius = selected ? SYMBOL_RADIUS + 4 : label.minor ? MARKER_RADIUS : symbolRadius;
+      const gap = radius + GAP_PIXELS;
+      const offset =
+        space.place(this.locate(label, now, at), size, gap) ??
+        (selected ? { x: gap, y: -LINE_PIXELS / 2 } : undefined);
+      if (offset) this.placed.push({ label, text, offset });
+    }
+  }
+
+  /** `marked` is the slot of the object to put the selection mark round. */
+  draw(now: number, marked: number | undefined): void {
+    const { context } = this;
+    const { view, motion, scene } = this.map;
+    const at = { x: 0, y: 0 };
+    context.clearRect(0, 0, view.width, view.height);
+    context.lineJoin = "round";
+    context.textBaseline = "middle";
+    context.strokeStyle = HALO;
+    context.lineWidth = 3;
+    for (const { label, text, offset } of this.placed) {
+      if (!scene.labels.has(label)) continue;
+      const style = label.minor ? MINOR : MAJOR;
+      this.locate(label, now, at);
+      const x = at.x + offset.x;
+      const y = at.y + offset.y + LINE_PIXELS / 2;
+      context.font = style.font;
+      context.fillStyle = style.colour;
+      context.strokeText(text, x, y);
+      context.fillText(text, x, y);
+    }
+    if (marked !== undefined) this.drawSelectionMark(motion.locateOnScreen(marked, now, view, at));
+  }
+
+  private drawSelectionMark({ x, y }: Point): void {
+    const { context } = this;
+    const [outer, inner] = [19, 11];
+    context.beginPath();
+    for (const right of [-1, 1]) {
+      for (const down of [-1, 1]) {
+        context.moveTo(x + right * inner, y + down * outer);
+        context.lineTo(x + right * outer, y + down * outer);
+        context.lineTo(x + right * outer, y + down * inner);
+      }
+    }
+    context.lineWidth = 4;
+    context.stroke();
+    context.strokeStyle = "#fff";
+    context.lineWidth = 2;
+    context.stroke();
+  }
+
+  private locate(label: Label, now: number, out: Point): Point {
+    const { view, motion } = this.map;
+    if (!label.at) return motion.locateOnScreen(label.slot, now, view, out);
+    const { x, y } = project(label.at);
+    out.x = view.screenX(x);
+    out.y = view.screenY(y);
+    return out;
+  }
+}
+
+function shorten(text: string): string {
+  const characters = [...text];
+  return characters.length > LONGEST_TEXT
+    ? `${characters.slice(0, LONGEST_TEXT - 1).join("")}…`
+    : text;
+}

@@ -1,0 +1,122 @@
+import { Group, ShapeUtils, Vector2 } from "three";
+import type { Shape } from "../elements/scene";
+import type { MapModel } from "../map/map-model";
+import type { Point } from "../map/mercator";
+import { forEachLeg, outlineOf } from "../map/outline";
+import { Instances, type Shaders, type Uniforms } from "./gpu";
+import { drawGraticule } from "./graticule";
+import { type Pen, Strokes } from "./strokes";
+
+const ARROW_PIXELS = 5;
+const ARROW_SPACING_PIXELS = 90;
+
+// Each instance is one triangle: the square's fourth corner folds onto its third.
+const FILL_SHADERS: Shaders = {
+  vertex: `
+in vec2 corner;
+in vec2 first;
+in vec2 second;
+in vec2 third;
+in float rgb;
+flat out vec3 tint;
+
+void main() {
+  tint = unpackColour(rgb);
+  gl_Position = fromPixels(corner.y > 0.5 ? third : corner.x > 0.5 ? second : first);
+}`,
+  fragment: `
+flat in vec3 tint;
+
+void main() {
+  colour = vec4(tint, 1.0) * 0.14;
+}`,
+};
+
+/** What stands still on the map: routes, areas, and the graticule where there is no terrain. */
+export class ShapeLayer {
+  readonly group = new Group();
+  private readonly fills: Instances;
+  private readonly strokes: Strokes;
+  /** Indices into a shape's rings, laid end to end. */
+  private readonly triangles = new WeakMap<Shape, number[][]>();
+  private fillCount = 0;
+  private stale = true;
+  private highlighted: number | undefined;
+
+  constructor(
+    private readonly map: MapModel,
+    uniforms: Uniforms,
+  ) {
+    this.fills = new Instances({ first: 2, second: 2, third: 2, rgb: 1 }, FILL_SHADERS, uniforms);
+    this.strokes = new Strokes(map.view, uniforms);
+    this.group.add(this.fills.mesh, this.strokes.mesh);
+    const { view, mode, scene, mirror } = map;
+    for (const signal of [view.changed, mode.changed, scene.shapes.changed, mirror.started]) {
+      signal.listen(() => {
+        this.stale = true;
+      });
+    }
+  }
+
+  update(selectedSlot: number | undefined): void {
+    if (!this.stale && selectedSlot === this.highlighted) return;
+    this.stale = false;
+    this.highlighted = selectedSlot;
+    this.fillCount = 0;
+    const { view, mode, scene, mirror } = this.map;
+    if (mirror.run?.bounds === null) drawGraticule(this.strokes, view);
+    for (const shape of scene.shapes.items) if (mode.shows(shape.visualType)) this.draw(shape);
+    this.fills.commit(this.fillCount);
+    this.strokes.commit();
+  }
+
+  private draw(shape: Shape): void {
+    const pen =
+      shape.slot === this.highlighted
+        ? { width: 3, colour: 0xffffff, opacity: 1 }
+        : { width: shape.closed ? 1.3 : 1.7, colour: shape.colour, opacity: 0.9 };
+    for (const rings of outlineOf(shape).onScreen(this.map.view)) {
+      for (const ring of rings) {
+        forEachLeg(ring, (from, to) => this.strokes.add(from, to, pen));
+        if (!shape.closed) this.drawArrows(ring, pen);
+      }
+      if (shape.closed) this.fill(shape, rings.flat());
+    }
+  }
+
+  /** Shows which way a route runs, in the middle of legs that are far enough apart. */
+  private drawArrows(line: Point[], pen: Pen): void {
+    let sinceArrow = ARROW_SPACING_PIXELS / 2;
+    forEachLeg(line, (from, to) => {
+      const length = Math.hypot(to.x - from.x, to.y - from.y);
+      sinceArrow += length;
+      if (sinceArrow < ARROW_SPACING_PIXELS || length < 2 * ARROW_PIXELS) return;
+      sinceArrow = 0;
+      const tip = { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 };
+      const x = ((to.x - from.x) / length) * ARROW_PIXELS;
+      const y = ((to.y - from.y) / length) * ARROW_PIXELS;
+      for (const side of [-0.8, 0.8]) {
+        this.strokes.add({ x: tip.x - x - side * y, y: tip.y - y + side * x }, tip, pen);
+      }
+    });
+  }
+
+  private fill(shape: Shape, vertices: Point[]): void {
+    const triangles = this.triangles.get(shape) ?? triangulate(outlineOf(shape).rings);
+    this.triangles.set(shape, triangles);
+    for (const triangle of triangles) {
+      const corners = triangle.flatMap((index) => vertices[index] ?? []);
+      const row = this.fills.row(this.fillCount++);
+      this.fills.data.set([...corners.flatMap(({ x, y }) => [x, y]), shape.colour], row);
+    }
+  }
+}
+
+function triangulate(rings: Point[][]): number[][] {
+  // three.js drops one closing vertex from each ring. Giving it a spare keeps the indices true.
+  const [outer = [], ...holes] = rings.map((ring) =>
+    [...ring, ...ring.slice(0, 1)].map(({ x, y }) => new Vector2(x, y)),
+  );
+  const filled = holes.filter((hole) => hole.length > 0);
+  return ShapeUtils.triangulateShape(outer, filled);
+}

@@ -1,0 +1,87 @@
+import ms from "milsymbol";
+import { CanvasTexture } from "three";
+import { cssColour } from "../elements/forces";
+import type { Glyph } from "../elements/scene";
+
+export const ATLAS_COLUMNS = 21;
+/** A cell's side on the screen, in CSS pixels. The object's position is at its centre. */
+export const CELL_PIXELS = 48;
+/** Cells hold twice the pixels, for dense displays. */
+const OVERSAMPLING = 2;
+const ATLAS_TEXELS = 2048;
+export const CELL_FRACTION = (CELL_PIXELS * OVERSAMPLING) / ATLAS_TEXELS;
+
+const SYMBOL_SIZE = 21;
+const INK = "#10161d";
+/** Plain frames for each force, drawn first, to stand in once the atlas is full. */
+const AFFILIATIONS = ["U", "F", "H", "N"];
+
+/** One texture that holds a picture of every glyph seen so far. */
+export class SymbolAtlas {
+  readonly texture: CanvasTexture;
+  private readonly context: CanvasRenderingContext2D;
+  private readonly cells = new Map<string | number, number>();
+
+  constructor() {
+    const canvas = document.createElement("canvas");
+    canvas.width = canvas.height = ATLAS_TEXELS;
+    const context = canvas.getContext("2d");
+    if (!context) throw new Error("the browser gave no 2D canvas");
+    this.context = context;
+    this.texture = new CanvasTexture(canvas);
+    this.texture.flipY = false;
+    this.texture.premultiplyAlpha = true;
+    for (const affiliation of AFFILIATIONS) this.cellOf({ symbol: `S${affiliation}GP-----------` });
+  }
+
+  cellOf(glyph: Glyph): number {
+    const key = "symbol" in glyph ? glyph.symbol : glyph.marker;
+    const known = this.cells.get(key);
+    if (known !== undefined) return known;
+    const cell = this.cells.size;
+    if (cell === ATLAS_COLUMNS ** 2) return Math.max(AFFILIATIONS.indexOf(`${key}`.charAt(1)), 0);
+
+    const side = CELL_PIXELS * OVERSAMPLING;
+    const [column, row] = [cell % ATLAS_COLUMNS, Math.floor(cell / ATLAS_COLUMNS)];
+    this.context.setTransform(
+      OVERSAMPLING,
+      0,
+      0,
+      OVERSAMPLING,
+      (column + 0.5) * side,
+      (row + 0.5) * side,
+    );
+    if ("symbol" in glyph) this.drawSymbol(glyph.symbol);
+    else this.drawMarker(glyph.marker);
+    this.cells.set(key, cell);
+    this.texture.needsUpdate = true;
+    return cell;
+  }
+
+  private drawSymbol(code: string): void {
+    const symbol = new ms.Symbol(code, { size: SYMBOL_SIZE, strokeWidth: 5, infoFields: false });
+    const { width, height } = symbol.getSize();
+    const { x, y } = symbol.getOctagonAnchor();
+    // Echelon marks and status bars can reach past the cell, and then the whole symbol shrinks.
+    const fit = Math.min((CELL_PIXELS / 2 - 1) / Math.max(x, y, width - x, height - y), 1);
+    const picture = symbol.asCanvas(OVERSAMPLING * fit);
+    if (picture.width === 0 || picture.height === 0) return;
+    const size = [picture.width / OVERSAMPLING, picture.height / OVERSAMPLING] as const;
+    this.context.drawImage(picture, -x * fit, -y * fit, ...size);
+  }
+
+  private drawMarker(colour: number): void {
+    const discs = [
+      [6.5, INK],
+      [5.25, cssColour(colour)],
+      [3.5, INK],
+      [1.5, cssColour(colour)],
+    ] as const;
+    for (const [radius, fill] of discs) {
+      this.context.beginPath();
+      this.context.arc(0, 0, radius, 0, 2 * Math.PI);
+      this.context.fillStyle = fill;
+      this.context.fill();
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import { type Element, Elements } from "./elements/elements";
+import { Mode, Observers } from "./elements/observers";
+import { builtInVisualizers } from "./elements/visualizers";
+import visuals from "./elements/visuals.json";
+import { MapModel } from "./map/map-model";
+import { Signal } from "./signal";
+import { Mirror, type MirroredObject } from "./state/mirror";
+import { type Command, openStream, sendCommand } from "./stream/api";
+import { Connection } from "./stream/connection";
+
+/** Below this, updates for everything cost little, and nothing arrives late at the map's edge. */
+const OBJECTS_WORTH_LIMITING = 2000;
+const VIEW_MARGIN_PIXELS = 200;
+const VIEW_REPORT_MS = 250;
+const NOTICE_MS = 6000;
+
+/** Joins the stream, the mirror, the elements and the map, and holds what the user has chosen. */
+export class Session {
+  readonly mirror = new Mirror();
+  readonly observers = new Observers(visuals.visualTypes);
+  readonly elements = new Elements(
+    this.mirror,
+    visuals.elements,
+    builtInVisualizers(),
+    this.observers,
+  );
+  readonly map = new MapModel(
+    this.mirror,
+    this.elements,
+    this.observers.add(new Mode(visuals.modes.map)),
+  );
+  readonly connection = new Connection(openStream, (message) => this.mirror.apply(message));
+
+  readonly selectionChanged = new Signal();
+  readonly noticeChanged = new Signal();
+  /** Why the last command failed, for a few seconds. */
+  notice: string | undefined;
+  private noticeTimer: ReturnType<typeof setTimeout> | undefined;
+  // By id, so that the selection outlives a reconnection.
+  private selectedId: string | undefined;
+
+  start(): void {
+    const announceIfSelected = ({ id }: Element) => {
+      if (id === this.selectedId) this.selectionChanged.emit();
+    };
+    this.elements.created.listen(announceIfSelected);
+    this.elements.removed.listen(announceIfSelected);
+    this.connection.open();
+    setInterval(() => {
+      const crowded = this.elements.count > OBJECTS_WORTH_LIMITING;
+      this.connection.watch(crowded ? this.map.view.bounds(VIEW_MARGIN_PIXELS) : null);
+    }, VIEW_REPORT_MS);
+  }
+
+  get live(): boolean {
+    return this.connection.link.state === "live";
+  }
+
+  get selected(): MirroredObject | undefined {
+    return this.selectedId === undefined ? undefined : this.elements.get(this.selectedId)?.object;
+  }
+
+  select(object: MirroredObject | undefined): void {
+    this.selectedId = object?.id;
+    this.selectionChanged.emit();
+  }
+
+  /** Selects an object, and brings the map to it. */
+  reveal(object: MirroredObject): void {
+    this.select(object);
+    this.map.centreOn(object);
+  }
+
+  revealByName(name: string): void {
+    const found = [...this.elements.all()].find(({ object }) => object.name === name);
+    if (found) this.reveal(found.object);
+    else this.notify(`${name} is not in the run now.`);
+  }
+
+  togglePause(): void {
+    this.command({ command: this.mirror.clock?.state === "paused" ? "resume" : "pause" });
+  }
+
+  command(command: Command): void {
+    if (!this.live) return;
+    sendCommand(command).catch((error: Error) => {
+      this.notify(`The ${command.command} command failed: ${error.message}`);
+    });
+  }
+
+  private notify(notice: string | undefined): void {
+    this.notice = notice;
+    clearTimeout(this.noticeTimer);
+    if (notice) this.noticeTimer = setTimeout(() => this.notify(undefined), NOTICE_MS);
+    this.noticeChanged.emit();
+  }
+}

@@ -1,0 +1,168 @@
+import { Signal } from "../signal";
+import {
+  type Clock,
+  DAMAGE,
+  type Damage,
+  type Description,
+  type Frame,
+  type Hello,
+  type Message,
+  RECORD,
+  RECORD_BYTES,
+  type SimEvent,
+} from "../stream/protocol";
+import { Table } from "../table";
+
+export interface MirroredObject extends Description {
+  /** A small number that indexes per-object tables. It is used again after removal. */
+  slot: number;
+  /** Whether a frame has given it a position yet. */
+  placed: boolean;
+}
+
+const EVENTS_KEPT = 100;
+const DEGREES_PER_STEP = 1e-7;
+const DEGREES_PER_ANGLE_STEP = 360 / 65536;
+
+/** The server's state as last heard. It knows nothing of how anything is shown. */
+export class Mirror {
+  run: Hello | undefined;
+  clock: Clock | undefined;
+  /** Oldest first. */
+  events: SimEvent[] = [];
+
+  /** A run begins, or begins again after a lost connection. All objects have been removed. */
+  readonly started = new Signal<Hello>();
+  /** An object has its description and its first state. */
+  readonly placed = new Signal<MirroredObject>();
+  /** A placed object has gone. Its last state can still be read. */
+  readonly removed = new Signal<MirroredObject>();
+  readonly damaged = new Signal<MirroredObject>();
+  /** A frame has been applied to these slots. The array is valid only during the call. */
+  readonly advanced = new Signal<Uint32Array>();
+  readonly logged = new Signal();
+
+  // Arrays, not maps: this look-up is made for every record, and engines cope with sparse keys.
+  private byKey: (MirroredObject | undefined)[] = [];
+  private bySlot: (MirroredObject | undefined)[] = [];
+  private freeSlots: number[] = [];
+  private readonly states = new Table(RECORD_BYTES);
+  private changedSlots = new Uint32Array(0);
+
+  apply(message: Message): void {
+    switch (message.type) {
+      case "hello":
+        this.start(message);
+        break;
+      case "added":
+        for (const description of message.objects) this.add(description);
+        break;
+      case "removed":
+        for (const key of message.keys) this.remove(key);
+        break;
+      case "events":
+        this.events = [...this.events, ...message.events].slice(-EVENTS_KEPT);
+        this.logged.emit();
+        break;
+      case "frame":
+        this.advance(message);
+        break;
+    }
+  }
+
+  objectAt(slot: number): MirroredObject | undefined {
+    return this.bySlot[slot];
+  }
+
+  latitude(slot: number): number {
+    return this.states.data.getInt32(offset(slot, RECORD.latitude), true) * DEGREES_PER_STEP;
+  }
+
+  longitude(slot: number): number {
+    return this.states.data.getInt32(offset(slot, RECORD.longitude), true) * DEGREES_PER_STEP;
+  }
+
+  altitude(slot: number): number {
+    return this.states.data.getFloat32(offset(slot, RECORD.altitude), true);
+  }
+
+  heading(slot: number): number {
+    return this.states.data.getUint16(offset(slot, RECORD.heading), true) * DEGREES_PER_ANGLE_STEP;
+  }
+
+  pitch(slot: number): number {
+    return this.states.data.getInt16(offset(slot, RECORD.pitch), true) * DEGREES_PER_ANGLE_STEP;
+  }
+
+  roll(slot: number): number {
+    return this.states.data.getInt16(offset(slot, RECORD.roll), true) * DEGREES_PER_ANGLE_STEP;
+  }
+
+  speed(slot: number): number {
+    return this.states.data.getFloat32(offset(slot, RECORD.speed), true);
+  }
+
+  damage(slot: number): Damage {
+    return DAMAGE[this.states.data.getUint8(offset(slot, RECORD.damage))] ?? "none";
+  }
+
+  private start(hello: Hello): void {
+    for (const object of this.bySlot) if (object) this.remove(object.key);
+    this.byKey = [];
+    this.bySlot = [];
+    this.freeSlots = [];
+    this.events = [];
+    this.clock = undefined;
+    this.run = hello;
+    this.started.emit(hello);
+    this.logged.emit();
+  }
+
+  private add(description: Description): void {
+    this.remove(description.key);
+    const slot = this.freeSlots.pop() ?? this.bySlot.length;
+    const object = { slot, placed: false, ...description };
+    this.states.reserve(slot + 1);
+    this.byKey[object.key] = object;
+    this.bySlot[slot] = object;
+  }
+
+  private remove(key: number): void {
+    const object = this.byKey[key];
+    if (!object) return;
+    this.byKey[key] = undefined;
+    this.bySlot[object.slot] = undefined;
+    this.freeSlots.push(object.slot);
+    if (object.placed) this.removed.emit(object);
+  }
+
+  private advance({ clock, records }: Frame): void {
+    this.clock = clock;
+    const count = records.byteLength / RECORD_BYTES;
+    if (this.changedSlots.length < count) this.changedSlots = new Uint32Array(2 * count);
+    const states = this.states.data;
+    let changed = 0;
+    for (let from = 0; from < count * RECORD_BYTES; from += RECORD_BYTES) {
+      const object = this.byKey[records.getUint32(from + RECORD.key, true)];
+      if (!object) continue;
+      const to = object.slot * RECORD_BYTES;
+      const damaged =
+        states.getUint8(to + RECORD.damage) !== records.getUint8(from + RECORD.damage);
+      for (let word = 0; word < RECORD_BYTES; word += 4) {
+        states.setInt32(to + word, records.getInt32(from + word, true), true);
+      }
+      this.changedSlots[changed++] = object.slot;
+      if (!object.placed) {
+        object.placed = true;
+        this.placed.emit(object);
+      } else if (damaged) {
+        this.damaged.emit(object);
+      }
+    }
+    this.advanced.emit(this.changedSlots.subarray(0, changed));
+  }
+}
+
+function offset(slot: number, field: number): number {
+  return slot * RECORD_BYTES + field;
+}

@@ -1,0 +1,49 @@
+// The server's routes. Addresses are relative, so the viewer also works under a proxy's prefix.
+
+const API = "api/v1";
+
+export type Command =
+  { command: "pause" | "resume" | "step" } | { command: "speed"; factor: number | "max" };
+
+export interface Component {
+  name: string;
+  instance: number;
+  value: unknown;
+}
+
+/** What the server knows of an object beyond what it streams. */
+export interface Details {
+  agl?: number;
+  components: Component[];
+}
+
+export function openStream(): WebSocket {
+  const address = new URL(`${API}/stream`, location.href);
+  address.protocol = address.protocol === "https:" ? "wss:" : "ws:";
+  return new WebSocket(address);
+}
+
+export async function sendCommand(command: Command): Promise<void> {
+  await request("commands", {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(command),
+  });
+}
+
+export async function fetchDetails(id: string, signal: AbortSignal): Promise<Details> {
+  return (await request(`objects/${encodeURIComponent(id)}`, { signal })).json();
+}
+
+export async function fetchRelief(z: number, x: number, y: number): Promise<ImageBitmap> {
+  const response = await request(`relief/${z}/${x}/${y}`, { priority: "low" });
+  return createImageBitmap(await response.blob());
+}
+
+async function request(route: string, options: RequestInit): Promise<Response> {
+  const response = await fetch(`${API}/${route}`, options);
+  if (response.ok) return response;
+  const { error, remedy } = await response.json().catch(() => ({}));
+  const cause = error ?? `the server answered ${response.status}`;
+  throw new Error(remedy ? `${cause} (${remedy})` : cause);
+}

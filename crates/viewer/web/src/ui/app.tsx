@@ -1,0 +1,52 @@
+import type { Session } from "../session";
+import type { Link } from "../stream/connection";
+import { EventLog } from "./event-log";
+import { useSignals } from "./hooks";
+import { Inspector } from "./inspector";
+import { MapPanel, type StartDrawing } from "./map-panel";
+import { ObjectList } from "./object-list";
+import { TopBar } from "./top-bar";
+
+export function App({ session, startDrawing }: { session: Session; startDrawing: StartDrawing }) {
+  return (
+    <>
+      <TopBar session={session} />
+      <div class="side-bar">
+        <ObjectList session={session} />
+        <EventLog session={session} />
+      </div>
+      <main>
+        <MapPanel session={session} startDrawing={startDrawing} />
+        <Inspector session={session} />
+        <Banner session={session} />
+      </main>
+    </>
+  );
+}
+
+function Banner({ session }: { session: Session }) {
+  useSignals([session.connection.changed, session.noticeChanged]);
+  const { link } = session.connection;
+  const text = session.notice ?? describe(link);
+  const calm = !session.notice && (link.state === "ended" || link.state === "connecting");
+  return (
+    <div class={calm ? "banner" : "banner warning"} role="status">
+      {text}
+    </div>
+  );
+}
+
+function describe(link: Link): string | undefined {
+  switch (link.state) {
+    case "live":
+      return undefined;
+    case "connecting":
+      return "Connecting…";
+    case "lost":
+      return "The connection is lost. Reconnecting…";
+    case "ended":
+      return "The run has ended. This is its last picture.";
+    case "unreadable":
+      return `The stream cannot be read: ${link.cause}. Reload the page.`;
+  }
+}

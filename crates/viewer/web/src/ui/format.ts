@@ -1,0 +1,42 @@
+import type { LatLon } from "../stream/protocol";
+
+/** Hours, minutes and seconds, as `01:02:03`. Hours go past 24. */
+export function formatElapsed(seconds: number): string {
+  // A sum of fixed steps can fall just short of a whole second.
+  const whole = Math.floor(seconds + 1e-6);
+  const parts = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60, whole % 60];
+  return parts.map((part) => `${part}`.padStart(2, "0")).join(":");
+}
+
+/** The scenario's date and time in UTC, `seconds` after its start. */
+export function scenarioTime(start: string, seconds: number): { date: string; time: string } {
+  const moment = new Date(Date.parse(start) + Math.round(seconds * 1000));
+  if (Number.isNaN(moment.getTime())) return { date: "", time: "--:--:--" };
+  const [date = "", time = ""] = moment.toISOString().split("T");
+  return { date, time: time.slice(0, 8) };
+}
+
+export function formatPosition([latitude, longitude]: LatLon, decimals = 5): string {
+  const part = (degrees: number, sides: string) =>
+    `${Math.abs(degrees).toFixed(decimals)}°${sides.charAt(degrees < 0 ? 1 : 0)}`;
+  return `${part(latitude, "NS")} ${part(longitude, "EW")}`;
+}
+
+/** With a fixed number of decimals, and never `-0`. */
+export function formatFixed(value: number, decimals: number): string {
+  return (Number(value.toFixed(decimals)) + 0).toFixed(decimals);
+}
+
+/** The longest round distance that fits in `mostPixels`. */
+export function scaleBar(metresPerPixel: number, mostPixels: number) {
+  const most = metresPerPixel * mostPixels;
+  const power = 10 ** Math.floor(Math.log10(most));
+  const metres = power * ([5, 2].find((digit) => digit * power <= most) ?? 1);
+  const text = metres >= 1000 ? `${metres / 1000} km` : `${Number(metres.toPrecision(1))} m`;
+  return { text, pixels: metres / metresPerPixel };
+}
+
+/** Turns a key such as `max_speed` or `task-started` into words. */
+export function words(key: string): string {
+  return key.replaceAll(/[-_]/g, " ");
+}

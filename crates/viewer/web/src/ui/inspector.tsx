@@ -1,0 +1,134 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Session } from "../session";
+import type { Mirror, MirroredObject } from "../state/mirror";
+import { type Component, type Details, fetchDetails } from "../stream/api";
+import { ObjectLink } from "./event-log";
+import { formatFixed, formatPosition, words } from "./format";
+import { useSignals } from "./hooks";
+import { IconButton } from "./icon-button";
+import { ObjectMark } from "./object-mark";
+import { Value } from "./value";
+
+const POLL_MS = 500;
+const MOST_CONTACTS = 50;
+
+export function Inspector({ session }: { session: Session }) {
+  useSignals([session.selectionChanged]);
+  const { selected } = session;
+  return selected ? <Panel key={selected.id} session={session} object={selected} /> : null;
+}
+
+function Panel({ session, object }: { session: Session; object: MirroredObject }) {
+  useSignals([session.mirror.advanced], 200);
+  const details = useDetails(session, object.id);
+  const components = details?.components ?? [];
+  const activity = components.find(({ name }) => name === "activity")?.value;
+  const sentence = (activity as { summary?: unknown } | undefined)?.summary;
+  return (
+    <aside class="inspector" aria-label="Inspector">
+      <header>
+        <ObjectMark object={object} />
+        <div>
+          <h2>{object.name}</h2>
+          <small>
+            {object.force} {object.kind}
+          </small>
+        </div>
+        <IconButton
+          icon="centre"
+          label="Centre the map here"
+          shortcut="C"
+          onClick={() => session.map.centreOn(object)}
+        />
+        <IconButton
+          icon="close"
+          label="Close"
+          shortcut="Esc"
+          onClick={() => session.select(undefined)}
+        />
+      </header>
+      {typeof sentence === "string" && sentence && <p class="sentence">{sentence}</p>}
+      <div class="scroll">
+        <section>
+          <Value value={stateRows(session.mirror, object, details)} />
+        </section>
+        {components.map((component) => (
+          <ComponentSection
+            key={`${component.name} ${component.instance}`}
+            {...{ session, component }}
+          />
+        ))}
+        <details>
+          <summary>Identity</summary>
+          <Value
+            value={{ definition: object.definition, type: object.entity_type, id: object.id }}
+          />
+        </details>
+      </div>
+    </aside>
+  );
+}
+
+function ComponentSection({ session, component }: { session: Session; component: Component }) {
+  const { name, instance, value } = component;
+  const contacts = name === "contacts" && Array.isArray(value) ? value.map(String) : [];
+  return (
+    // The activity's sentence is already at the top.
+    <details open={name !== "activity"}>
+      <summary>
+        {words(name)} {instance > 0 && instance + 1}
+      </summary>
+      {contacts.length === 0 ? (
+        <Value value={value} />
+      ) : (
+        <div class="contacts">
+          {[...new Set(contacts)].slice(0, MOST_CONTACTS).map((contact) => (
+            <ObjectLink key={contact} session={session} name={contact} />
+          ))}
+          {contacts.length > MOST_CONTACTS && `${contacts.length} in all`}
+        </div>
+      )}
+    </details>
+  );
+}
+
+function stateRows(mirror: Mirror, object: MirroredObject, details: Details | undefined) {
+  const { slot, kind, points = [] } = object;
+  if (points.length > 1) {
+    return { start: points[0] && formatPosition(points[0]), points: points.length };
+  }
+  const place = {
+    position: formatPosition([mirror.latitude(slot), mirror.longitude(slot)]),
+    altitude: `${formatFixed(mirror.altitude(slot), 0)} m`,
+  };
+  if (kind !== "entity") return place;
+  const speed = mirror.speed(slot);
+  return {
+    ...place,
+    "above ground": typeof details?.agl === "number" ? `${formatFixed(details.agl, 0)} m` : "…",
+    speed: `${formatFixed(speed, 1)} m/s · ${formatFixed(speed * 3.6, 0)} km/h`,
+    heading: `${Math.round(mirror.heading(slot)) % 360}°`,
+    "pitch, roll": `${formatFixed(mirror.pitch(slot), 1)}°, ${formatFixed(mirror.roll(slot), 1)}°`,
+    damage: mirror.damage(slot),
+  };
+}
+
+/** Asks again only once the last answer is in, so requests never pile up on a busy server. */
+function useDetails(session: Session, id: string): Details | undefined {
+  const [details, setDetails] = useState<Details>();
+  useEffect(() => {
+    const closed = new AbortController();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const poll = async () => {
+      // A failure keeps the last answer: the stream reports a lost server or a removed object.
+      if (session.live) await fetchDetails(id, closed.signal).then(setDetails, () => {});
+      if (!closed.signal.aborted) timer = setTimeout(poll, POLL_MS);
+    };
+    void poll();
+    return () => {
+      closed.abort();
+      clearTimeout(timer);
+    };
+  }, [session, id]);
+  return details;
+}

@@ -1,0 +1,31 @@
+import type { Element } from "../elements/elements";
+import type { MirroredObject } from "../state/mirror";
+
+const KINDS = ["entity", "waypoint", "route", "area"];
+const names = new Intl.Collator("en", { numeric: true });
+
+/**
+ * The objects whose name, force, kind or definition holds every word of the query. Only the first
+ * `limit` to have arrived are sorted and given, which keeps a search of a huge run quick.
+ */
+export function search(elements: Iterable<Element>, query: string, limit: number) {
+  const patterns = query
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => new RegExp(word.replaceAll(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i"));
+  const found: MirroredObject[] = [];
+  let more = false;
+  for (const { object } of elements) {
+    const { name, force, kind, definition } = object;
+    const has = (word: RegExp) =>
+      word.test(name) || word.test(force) || word.test(kind) || word.test(definition ?? "");
+    if (!patterns.every(has)) continue;
+    more = found.length === limit;
+    if (more) break;
+    found.push(object);
+  }
+  found.sort(
+    (a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || names.compare(a.name, b.name),
+  );
+  return { found, more };
+}
