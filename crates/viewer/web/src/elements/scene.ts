@@ -19,8 +19,6 @@ export interface Icon extends Drawable {
 
 export interface Label extends Drawable {
   text: string;
-  /** A minor label names a place. It is quieter, and gives way to the others. */
-  minor: boolean;
   /** A fixed position, for what has no single one of its own. */
   at: LatLon | undefined;
 }
@@ -40,9 +38,16 @@ export interface Trail extends Drawable {
 /** Drawables of one sort, without gaps, so that an index can be an instance on the GPU. */
 export class Drawables<T extends Drawable> {
   readonly items: T[] = [];
+  /** Each item's slot, side by side in memory: a search of them all need not touch the items. */
+  readonly slots: number[] = [];
   /** The index that now holds something else, or is now past the end. */
   readonly changed = new Signal<number>();
   private readonly indices = new Map<T, number>();
+
+  /** The first that belongs to the object in this slot. */
+  of(slot: number | undefined): T | undefined {
+    return slot === undefined ? undefined : this.items[this.slots.indexOf(slot)];
+  }
 
   has(item: T): boolean {
     return this.indices.has(item);
@@ -51,6 +56,7 @@ export class Drawables<T extends Drawable> {
   add(item: T): void {
     this.indices.set(item, this.items.length);
     this.items.push(item);
+    this.slots.push(item.slot);
     this.changed.emit(this.items.length - 1);
   }
 
@@ -59,8 +65,10 @@ export class Drawables<T extends Drawable> {
     if (index === undefined) return;
     this.indices.delete(item);
     const last = this.items.pop();
+    this.slots.pop();
     if (last && last !== item) {
       this.items[index] = last;
+      this.slots[index] = last.slot;
       this.indices.set(last, index);
     }
     this.changed.emit(index);
@@ -73,6 +81,8 @@ export class Scene {
   readonly markers = new Drawables<Icon>();
   readonly leaders = new Drawables<Drawable>();
   readonly labels = new Drawables<Label>();
+  /** The names of places, which are quieter than labels and give way to them. */
+  readonly captions = new Drawables<Label>();
   readonly shapes = new Drawables<Shape>();
   readonly trails = new Drawables<Trail>();
 }

@@ -4,7 +4,7 @@ import type { MirroredObject } from "../state/mirror";
 import type { Damage, LatLon } from "../stream/protocol";
 import { type Visualizer, type VisualizerContext, VisualizerFactory } from "./factory";
 import { forceColour } from "./forces";
-import type { Drawable, Drawables } from "./scene";
+import type { Drawable, Drawables, Label } from "./scene";
 import { TrackHistory } from "./track-history";
 
 export function builtInVisualizers(): VisualizerFactory {
@@ -12,8 +12,8 @@ export function builtInVisualizers(): VisualizerFactory {
     .register("symbol", symbol)
     .register("marker", marker)
     .register("leader", (context) => show(context.scene.leaders, drawable(context)))
-    .register("label", (context) => label(context, false))
-    .register("caption", (context) => label(context, true))
+    .register("label", (context) => label(context, context.scene.labels))
+    .register("caption", (context) => label(context, context.scene.captions))
     .register("path", (context) => shape(context, false))
     .register("polygon", (context) => shape(context, true))
     .register("trail", trail);
@@ -55,9 +55,9 @@ function marker(context: VisualizerContext): Visualizer {
   return show(context.scene.markers, { glyph, ...drawable(context) });
 }
 
-function label(context: VisualizerContext, minor: boolean): Visualizer {
-  const { object, scene } = context;
-  return show(scene.labels, { text: object.name, minor, at: anchor(object), ...drawable(context) });
+function label(context: VisualizerContext, list: Drawables<Label>): Visualizer {
+  const { object } = context;
+  return show(list, { text: object.name, at: anchor(object), ...drawable(context) });
 }
 
 /** A route is named at its middle vertex, away from the waypoints at its ends; an area at its top. */

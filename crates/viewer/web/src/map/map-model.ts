@@ -7,7 +7,7 @@ import { type Box, boxAround, boxOf, clamp, type Point, project } from "./mercat
 import { Motion } from "./motion";
 import { forEachLeg, outlineOf } from "./outline";
 
-const ICON_REACH_PIXELS = 17;
+const ICON_REACH_PIXELS = 15;
 const LINE_REACH_PIXELS = 7;
 /** An empty world without terrain is shown this far to each side of its centre: about 40 km. */
 const EMPTY_VIEW_UNITS = 0.001;
@@ -48,9 +48,7 @@ export class MapModel {
   /** Shows all objects; failing that the terrain, or the theater's centre. */
   fitAll(): void {
     const points = [...this.elements.all()].flatMap(({ object }) => this.extent(object));
-    const { x, y } = project(this.mirror.run?.centre ?? [0, 0]);
-    const reach = EMPTY_VIEW_UNITS;
-    const aroundCentre = { left: x - reach, right: x + reach, top: y - reach, bottom: y + reach };
+    const aroundCentre = squareAround(project(this.mirror.run?.centre ?? [0, 0]), EMPTY_VIEW_UNITS);
     this.view.fit(boxAround(points) ?? this.terrain ?? aroundCentre);
   }
 
@@ -67,19 +65,9 @@ export class MapModel {
     }
   }
 
-  /** Visits each drawable that is shown and whose object is in view. `at` is reused. */
-  forEachInView<T extends Drawable>(
-    list: Drawables<T>,
-    margin: number,
-    visit: (item: T, at: Point) => void,
-  ): void {
-    const { motion, view, mode } = this;
-    const now = motion.now();
-    const at = { x: 0, y: 0 };
-    for (const item of list.items) {
-      motion.locateOnScreen(item.slot, now, view, at);
-      if (view.contains(at, margin) && mode.shows(item.visualType)) visit(item, at);
-    }
+  /** The first `limit` drawables that are shown, and whose objects are in view. */
+  inView<T extends Drawable>(list: Drawables<T>, margin: number, limit: number): T[] {
+    return this.within(list, this.view.box(margin), limit);
   }
 
   /** The objects under a screen position: symbols, markers, then lines, each nearest first. */
@@ -95,13 +83,29 @@ export class MapModel {
       .flatMap(({ slot }) => this.mirror.objectAt(slot) ?? []);
   }
 
+  private within<T extends Drawable>(list: Drawables<T>, box: Box, limit: number): T[] {
+    const { motion, mode } = this;
+    const { left, top, right, bottom } = box;
+    const { slots, items } = list;
+    const now = motion.now();
+    const at = { x: 0.5, y: 0.5 };
+    const found: T[] = [];
+    for (let index = 0; index < slots.length && found.length < limit; index++) {
+      const { x, y } = motion.locate(slots[index] ?? 0, now, at);
+      if (y < top || y > bottom || x - Math.floor(x - left) > right) continue;
+      const item = items[index];
+      if (item && mode.shows(item.visualType)) found.push(item);
+    }
+    return found;
+  }
+
   private iconsAt(icons: Drawables<Drawable>, screen: Point): Hit[] {
-    const hits: Hit[] = [];
-    this.forEachInView(icons, ICON_REACH_PIXELS, ({ slot }, at) => {
-      const distance = Math.hypot(at.x - screen.x, at.y - screen.y);
-      if (distance <= ICON_REACH_PIXELS) hits.push({ slot, distance });
+    const { view, motion } = this;
+    const box = squareAround(view.toWorld(screen), ICON_REACH_PIXELS / view.scale);
+    return this.within(icons, box, Number.POSITIVE_INFINITY).map(({ slot }) => {
+      const { x, y } = motion.locateOnScreen(slot, motion.now(), view, { x: 0, y: 0 });
+      return { slot, distance: Math.hypot(x - screen.x, y - screen.y) };
     });
-    return hits;
   }
 
   private linesAt(screen: Point): Hit[] {
@@ -126,6 +130,10 @@ export class MapModel {
 interface Hit {
   slot: number;
   distance: number;
+}
+
+function squareAround({ x, y }: Point, reach: number): Box {
+  return { left: x - reach, right: x + reach, top: y - reach, bottom: y + reach };
 }
 
 function distanceToLeg(point: Point, from: Point, to: Point): number {

@@ -38,7 +38,8 @@ export function tilesInView(view: MapView, terrain: Box): Tile[] {
   const [firstRow, endRow] = [Math.max(top, terrain.top), Math.min(bottom, terrain.bottom)];
   for (let y = Math.floor(firstRow * across); y < endRow * across; y++) {
     for (let x = Math.floor(left * across); x < right * across; x++) {
-      const turn = Math.ceil(x / across - terrain.right + Number.EPSILON);
+      // The first copy of the terrain that ends east of the tile's west side.
+      const turn = Math.floor(x / across - terrain.right) + 1;
       if (terrain.left + turn < (x + 1) / across) tiles.push({ z, x, y });
     }
   }

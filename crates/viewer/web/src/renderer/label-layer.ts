@@ -1,23 +1,27 @@
-import type { Label } from "../elements/scene";
+import type { Drawable, Label } from "../elements/scene";
 import { Declutter } from "../map/declutter";
 import type { MapModel } from "../map/map-model";
 import { type Point, project } from "../map/mercator";
 
 const MOST_LABELS = 150;
+/** With more symbols in view than this, only places and the selected object are named. */
+const CROWD = 600;
 const LONGEST_TEXT = 32;
 const LINE_PIXELS = 12;
 const SYMBOL_RADIUS = 14;
 const MARKER_RADIUS = 5;
+const SELECTION_RADIUS = 19;
 /** More than one cell of the declutter grid, or a label would collide with its own symbol. */
 const GAP_PIXELS = 5;
 const HALO = "rgb(13 19 26 / 85%)";
 const FACE = 'system-ui, "Segoe UI", sans-serif';
-const MAJOR = { font: `600 11.5px ${FACE}`, colour: "#f4f7fa" };
-const MINOR = { font: `italic 11px ${FACE}`, colour: "#efe6c8" };
+const LABEL = { font: `600 11.5px ${FACE}`, colour: "#f4f7fa" };
+const CAPTION = { font: `italic 11px ${FACE}`, colour: "#efe6c8" };
 
 interface PlacedLabel {
   label: Label;
   text: string;
+  style: typeof LABEL;
   offset: Point;
 }
 
@@ -40,37 +44,38 @@ export class LabelLayer {
     this.context.scale(pixelRatio, pixelRatio);
   }
 
-  /** Chooses labels and their sides. In a crowd, only the selected object keeps its label. */
-  survey(selectedSlot: number | undefined, symbolScale: number, crowded: boolean): void {
-    const { map } = this;
-    const { view, scene, mode } = map;
-    const now = map.motion.now();
+  /** Chooses labels and their sides, given the symbols that are in view. */
+  survey(selectedSlot: number | undefined, symbols: Drawable[], symbolScale: number): void {
+    const { view, scene, mode, motion } = this.map;
+    const now = motion.now();
+    const at = { x: 0, y: 0 };
     const space = new Declutter(view);
     const symbolRadius = SYMBOL_RADIUS * symbolScale;
-    if (!crowded) map.forEachInView(scene.symbols, 0, (_, at) => space.block(at, symbolRadius));
-
-    const rank = ({ slot, minor }: Label) => (slot === selectedSlot ? 0 : minor ? 2 : 1);
-    const at = { x: 0, y: 0 };
-    const candidates = scene.labels.items
-      .filter((label) => !crowded || rank(label) !== 1)
-      .filter((label) => mode.shows(label.visualType))
-      .filter((label) => view.contains(this.locate(label, now, at), 0))
-      .sort((a, b) => rank(a) - rank(b))
-      .slice(0, 4 * MOST_LABELS);
+    const crowded = symbols.length > CROWD;
+    for (const { slot } of crowded ? [] : symbols) {
+      space.block(motion.locateOnScreen(slot, now, view, at), symbolRadius);
+    }
 
     this.placed = [];
-    for (const label of candidates) {
-      if (this.placed.length === MOST_LABELS) break;
+    const place = (label: Label, style: typeof LABEL, radius: number) => {
+      if (this.placed.length === MOST_LABELS || !mode.shows(label.visualType)) return;
+      if (!view.contains(this.locate(label, now, at), 0)) return;
       const text = shorten(label.text);
-      this.context.font = (label.minor ? MINOR : MAJOR).font;
+      this.context.font = style.font;
       const size = { width: this.context.measureText(text).width, height: LINE_PIXELS };
-      const selected = label.slot === selectedSlot;
-      const radius = selected ? SYMBOL_RADIUS + 4 : label.minor ? MARKER_RADIUS : symbolRadius;
       const gap = radius + GAP_PIXELS;
-      const offset =
-        space.place(this.locate(label, now, at), size, gap) ??
-        (selected ? { x: gap, y: -LINE_PIXELS / 2 } : undefined);
-      if (offset) this.placed.push({ label, text, offset });
+      const regardless = label.slot === selectedSlot ? { x: gap, y: -LINE_PIXELS / 2 } : undefined;
+      const offset = space.place(at, size, gap) ?? regardless;
+      if (offset) this.placed.push({ label, text, style, offset });
+    };
+
+    const selected = scene.labels.of(selectedSlot);
+    if (selected) place(selected, LABEL, SELECTION_RADIUS);
+    for (const label of crowded ? [] : this.map.inView(scene.labels, 0, CROWD)) {
+      if (label !== selected) place(label, LABEL, symbolRadius);
+    }
+    for (const caption of scene.captions.items) {
+      place(caption, CAPTION, caption.slot === selectedSlot ? SELECTION_RADIUS : MARKER_RADIUS);
     }
   }
 
@@ -84,9 +89,8 @@ export class LabelLayer {
     context.textBaseline = "middle";
     context.strokeStyle = HALO;
     context.lineWidth = 3;
-    for (const { label, text, offset } of this.placed) {
-      if (!scene.labels.has(label)) continue;
-      const style = label.minor ? MINOR : MAJOR;
+    for (const { label, text, style, offset } of this.placed) {
+      if (!scene.labels.has(label) && !scene.captions.has(label)) continue;
       this.locate(label, now, at);
       const x = at.x + offset.x;
       const y = at.y + offset.y + LINE_PIXELS / 2;
@@ -100,7 +104,7 @@ export class LabelLayer {
 
   private drawSelectionMark({ x, y }: Point): void {
     const { context } = this;
-    const [outer, inner] = [19, 11];
+    const [outer, inner] = [SELECTION_RADIUS, 11];
     context.beginPath();
     for (const right of [-1, 1]) {
       for (const down of [-1, 1]) {

@@ -16,7 +16,6 @@ const SURVEY_MS = 300;
 /** Symbols shrink when each has less of the screen than this many square pixels. */
 const ROOM_PER_SYMBOL = 3000;
 const SMALLEST_SYMBOL_SCALE = 0.2;
-const MOST_SYMBOLS_WITH_LABELS = 600;
 
 /** Draws a map into an element, and only while something on it changes. */
 export class MapRenderer {
@@ -132,15 +131,13 @@ export class MapRenderer {
   /** The work that looks at every object, which is too much to do for every picture. */
   private survey(): void {
     const { view, scene } = this.map;
-    let inView = 0;
-    this.map.forEachInView(scene.symbols, 0, () => inView++);
-    const roomEach = (view.width * view.height) / Math.max(inView, 1);
+    const comfortable = (view.width * view.height) / ROOM_PER_SYMBOL;
+    const symbols = this.map.inView(scene.symbols, 0, comfortable / SMALLEST_SYMBOL_SCALE ** 2);
     // In steps, so that symbols do not tremble as their number changes.
-    const scale = Math.round(10 * Math.sqrt(roomEach / ROOM_PER_SYMBOL)) / 10;
+    const scale = Math.round(10 * Math.sqrt(comfortable / symbols.length)) / 10;
     this.symbolScale.value = clamp(scale, SMALLEST_SYMBOL_SCALE, 1);
-    const slot = this.selected?.slot;
-    this.trails.survey(slot);
-    this.labels.survey(slot, this.symbolScale.value, inView > MOST_SYMBOLS_WITH_LABELS);
+    this.trails.survey(this.selected?.slot);
+    this.labels.survey(this.selected?.slot, symbols, this.symbolScale.value);
   }
 
   private matchSize(): void {

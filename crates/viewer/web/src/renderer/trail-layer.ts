@@ -26,10 +26,12 @@ export class TrailLayer {
 
   /** Chooses the trails to draw. */
   survey(selectedSlot: number | undefined): void {
-    this.chosen = [];
-    this.map.forEachInView(this.map.scene.trails, MARGIN_PIXELS, (trail) => {
-      if (this.chosen.length < MOST_TRAILS || trail.slot === selectedSlot) this.chosen.push(trail);
-    });
+    const { trails } = this.map.scene;
+    const selected = trails.of(selectedSlot);
+    this.chosen = this.map.inView(trails, MARGIN_PIXELS, MOST_TRAILS);
+    if (selected && this.map.mode.shows(selected.visualType) && !this.chosen.includes(selected)) {
+      this.chosen.push(selected);
+    }
   }
 
   update(now: number): void {

@@ -16,8 +16,6 @@ import { Table } from "../table";
 export interface MirroredObject extends Description {
   /** A small number that indexes per-object tables. It is used again after removal. */
   slot: number;
-  /** Whether a frame has given it a position yet. */
-  placed: boolean;
 }
 
 const EVENTS_KEPT = 100;
@@ -42,9 +40,11 @@ export class Mirror {
   readonly advanced = new Signal<Uint32Array>();
   readonly logged = new Signal();
 
-  // Arrays, not maps: this look-up is made for every record, and engines cope with sparse keys.
-  private byKey: (MirroredObject | undefined)[] = [];
+  // An array, not a map: every record is looked up in it, and engines cope with sparse keys.
+  private slotByKey: (number | undefined)[] = [];
   private bySlot: (MirroredObject | undefined)[] = [];
+  /** By slot: whether a frame has given the object a position yet. */
+  private readonly isPlaced: boolean[] = [];
   private freeSlots: number[] = [];
   private readonly states = new Table(RECORD_BYTES);
   private changedSlots = new Uint32Array(0);
@@ -108,7 +108,7 @@ export class Mirror {
 
   private start(hello: Hello): void {
     for (const object of this.bySlot) if (object) this.remove(object.key);
-    this.byKey = [];
+    this.slotByKey = [];
     this.bySlot = [];
     this.freeSlots = [];
     this.events = [];
@@ -121,19 +121,20 @@ export class Mirror {
   private add(description: Description): void {
     this.remove(description.key);
     const slot = this.freeSlots.pop() ?? this.bySlot.length;
-    const object = { slot, placed: false, ...description };
     this.states.reserve(slot + 1);
-    this.byKey[object.key] = object;
-    this.bySlot[slot] = object;
+    this.slotByKey[description.key] = slot;
+    this.bySlot[slot] = Object.assign(description, { slot });
+    this.isPlaced[slot] = false;
   }
 
   private remove(key: number): void {
-    const object = this.byKey[key];
-    if (!object) return;
-    this.byKey[key] = undefined;
-    this.bySlot[object.slot] = undefined;
-    this.freeSlots.push(object.slot);
-    if (object.placed) this.removed.emit(object);
+    const slot = this.slotByKey[key];
+    if (slot === undefined) return;
+    const object = this.bySlot[slot];
+    this.slotByKey[key] = undefined;
+    this.bySlot[slot] = undefined;
+    this.freeSlots.push(slot);
+    if (object && this.isPlaced[slot]) this.removed.emit(object);
   }
 
   private advance({ clock, records }: Frame): void {
@@ -143,23 +144,25 @@ export class Mirror {
     const states = this.states.data;
     let changed = 0;
     for (let from = 0; from < count * RECORD_BYTES; from += RECORD_BYTES) {
-      const object = this.byKey[records.getUint32(from + RECORD.key, true)];
-      if (!object) continue;
-      const to = object.slot * RECORD_BYTES;
+      const slot = this.slotByKey[records.getUint32(from + RECORD.key, true)];
+      if (slot === undefined) continue;
+      const to = slot * RECORD_BYTES;
       const damaged =
         states.getUint8(to + RECORD.damage) !== records.getUint8(from + RECORD.damage);
       for (let word = 0; word < RECORD_BYTES; word += 4) {
         states.setInt32(to + word, records.getInt32(from + word, true), true);
       }
-      this.changedSlots[changed++] = object.slot;
-      if (!object.placed) {
-        object.placed = true;
-        this.placed.emit(object);
-      } else if (damaged) {
-        this.damaged.emit(object);
-      }
+      this.changedSlots[changed++] = slot;
+      if (damaged || !this.isPlaced[slot]) this.announce(slot);
     }
     this.advanced.emit(this.changedSlots.subarray(0, changed));
+  }
+
+  private announce(slot: number): void {
+    const object = this.bySlot[slot];
+    const signal = this.isPlaced[slot] ? this.damaged : this.placed;
+    this.isPlaced[slot] = true;
+    if (object) signal.emit(object);
   }
 }
 

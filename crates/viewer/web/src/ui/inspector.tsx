@@ -31,7 +31,7 @@ function Panel({ session, object }: { session: Session; object: MirroredObject }
         <div>
           <h2>{object.name}</h2>
           <small>
-            {object.force} {object.kind}
+            {object.force === "other" && object.kind !== "entity" ? "" : object.force} {object.kind}
           </small>
         </div>
         <IconButton
