@@ -1,0 +1,154 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { type ElementDefinition, findDefinition } from "../../src/elements/definitions";
+import { Elements } from "../../src/elements/elements";
+import { Mode, Observers } from "../../src/elements/observers";
+import { builtInVisualizers } from "../../src/elements/visualizers";
+import visuals from "../../src/elements/visuals.json";
+import { Mirror } from "../../src/state/mirror";
+import { advance, arrive, assertNear, HELLO, truck } from "./fixtures";
+
+const FIFTY = Array.from({ length: 50 }, (_, key) => truck(key));
+
+function world(
+  definitions: ElementDefinition[] = visuals.elements,
+  factory = builtInVisualizers(),
+) {
+  const mirror = new Mirror();
+  const observers = new Observers(visuals.visualTypes);
+  const { mode } = observers.add(new Mode(visuals.modes.map));
+  const elements = new Elements(mirror, definitions, factory, observers);
+  return { mirror, observers, mode, elements, scene: elements.scene(mode.modelSet) };
+}
+
+test("an element can be found, with its visuals, by the time that it is announced", () => {
+  const { mirror, elements, scene } = world();
+  const seen: unknown[] = [];
+  elements.created.listen(({ id }) =>
+    seen.push(elements.get(id)?.object.name, scene.symbols.items.length),
+  );
+  arrive(mirror, [truck(7)]);
+  assert.deepEqual(seen, ["Truck 7", 1]);
+});
+
+test("toggling track history with 50 entities gives 0, 50, 0", () => {
+  const { mirror, mode, scene } = world();
+  arrive(mirror, FIFTY);
+  assert.equal(scene.trails.items.length, 0);
+  mode.toggle("track-history");
+  assert.equal(scene.trails.items.length, 50);
+  mode.toggle("track-history");
+  assert.equal(scene.trails.items.length, 0);
+  assert.equal(scene.symbols.items.length, 50);
+});
+
+test("later arrivals and new connections start from the current settings", () => {
+  const { mirror, mode, scene } = world();
+  mode.toggle("track-history");
+  mode.toggle("velocity-vector");
+  arrive(mirror, FIFTY);
+  assert.deepEqual([scene.trails.items.length, scene.leaders.items.length], [50, 0]);
+  mirror.apply(HELLO);
+  arrive(mirror, [truck(1)]);
+  assert.deepEqual([scene.trails.items.length, scene.leaders.items.length], [1, 0]);
+});
+
+test("a create-always type stays built while nobody shows it", () => {
+  const { mirror, mode, scene } = world();
+  mode.toggle("label");
+  arrive(mirror, FIFTY);
+  assert.equal(scene.labels.items.length, 50);
+  assert.equal(mode.shows(scene.labels.items[0]?.visualType), false);
+});
+
+test("a type is built while any observer of that model set shows it", () => {
+  const { mirror, observers, mode, scene } = world();
+  arrive(mirror, FIFTY);
+  observers.add(new Mode({ modelSet: "another", shown: ["track-history"] }));
+  assert.equal(scene.trails.items.length, 0);
+  observers.add(new Mode({ modelSet: mode.modelSet, shown: ["track-history"] }));
+  assert.deepEqual([scene.trails.items.length, scene.leaders.items.length], [50, 50]);
+});
+
+test("a removed object takes its own drawables with it, and no others", () => {
+  const { mirror, mode, elements, scene } = world();
+  mode.toggle("track-history");
+  arrive(mirror, [truck(0), truck(1), truck(2), truck(3)]);
+  mirror.apply({ type: "removed", keys: [0, 3] });
+  assert.equal(elements.get("id-0"), undefined);
+  for (const list of [scene.symbols, scene.leaders, scene.labels, scene.trails]) {
+    assert.deepEqual(list.items.map(({ slot }) => slot).sort(), [1, 2]);
+    assert.deepEqual(
+      list.slots,
+      list.items.map(({ slot }) => slot),
+    );
+  }
+});
+
+test("each kind of object gets its own visualizers", () => {
+  const { mirror, scene } = world();
+  const points: [number, number][] = [
+    [0, 0],
+    [1, 1],
+    [0, 2],
+  ];
+  arrive(mirror, [
+    truck(0, { kind: "waypoint" }),
+    truck(1, { kind: "route", points }),
+    truck(2, { kind: "area", points, holes: [points] }),
+  ]);
+  assert.deepEqual([scene.markers.items.length, scene.symbols.items.length], [1, 0]);
+  assert.deepEqual(
+    scene.shapes.items.map(({ closed, rings }) => [closed, rings.length]),
+    [
+      [false, 1],
+      [true, 2],
+    ],
+  );
+});
+
+test("the most specific matching pattern chooses the definition", () => {
+  const patterns = [undefined, "1:2:-1:1:-1:-1:-1", "1:2:-1:-1:-1:-1:-1"];
+  const definitions = patterns.map((type) => ({ kind: "entity", type, modelSets: {} }));
+  assert.equal(findDefinition(definitions, "entity", "1:1:0:1:0:0:0"), definitions[0]);
+  assert.equal(findDefinition(definitions, "entity", "1:2:225:1:0:0:0"), definitions[1]);
+  assert.equal(findDefinition(definitions, "entity", "1:2:225:20:0:0:0"), definitions[2]);
+  assert.equal(findDefinition(definitions, "route", "1:2:225:1:0:0:0"), undefined);
+});
+
+test("a registered kind is built from data, and an unknown one warns once", ({ mock }) => {
+  const warn = mock.method(console, "warn", () => {});
+  const radii: unknown[] = [];
+  const factory = builtInVisualizers().register("ring", ({ definition }) => {
+    radii.push(definition.radius);
+    return { dispose: () => radii.pop() };
+  });
+  const modelSets = { "symbols-2d": [{ kind: "misspelt" }, { kind: "ring", radius: 5 }] };
+  const { mirror } = world([{ kind: "entity", modelSets }], factory);
+  arrive(mirror, [truck(0), truck(1)]);
+  assert.deepEqual(radii, [5, 5]);
+  assert.equal(warn.mock.callCount(), 1);
+  mirror.apply(HELLO);
+  assert.deepEqual(radii, []);
+});
+
+test("a symbol shows damage", () => {
+  const { mirror, scene } = world();
+  const glyphs = () => scene.symbols.items.map(({ glyph }) => glyph);
+  arrive(mirror, [truck(0)]);
+  advance(mirror, [{ key: 0, damage: 1 }]);
+  assert.deepEqual(glyphs(), [{ symbol: "SFGDEVU--------" }]);
+  advance(mirror, [{ key: 0, damage: 3 }]);
+  assert.deepEqual(glyphs(), [{ symbol: "SFGXEVU--------" }]);
+});
+
+test("a track keeps its latest samples, and never runs ahead of its symbol", () => {
+  const { mirror, mode, scene } = world();
+  mode.toggle("track-history");
+  arrive(mirror, [truck(0)]);
+  for (let time = 1; time <= 800; time++) advance(mirror, [{ key: 0, at: [time / 100, 0] }], time);
+  const history = scene.trails.items[0]?.history;
+  assert.equal(history?.length, 60);
+  assertNear(history.latitude(59), 7.99, 1e-7);
+  assertNear(history.latitude(0), 7.99 - 59 * 0.08, 1e-7);
+});
