@@ -1,0 +1,49 @@
+//! A registered behaviour with its type hidden. The engine calls through this once a page.
+
+use std::sync::Arc;
+
+use super::{Behaviour, Init, Message, Page, Part, Reply, Role};
+use crate::store::{Column, Prototype, typed_mut};
+use crate::{Fault, Value, value};
+
+pub(crate) struct PartKind {
+    pub id: usize,
+    pub role: Role,
+    pub name: String,
+    pub read: fn(&Value) -> Result<Prototype, Fault>,
+    pub init: fn(&mut dyn Column, &mut Init<'_>) -> Result<(), Fault>,
+    pub tick_page: fn(&mut dyn Column, &mut Page<'_>),
+    pub receive: fn(&mut dyn Column, usize, &Message<'_>) -> Result<Reply, Fault>,
+}
+
+impl PartKind {
+    pub fn new<B: Behaviour>(id: usize, role: Role, name: &str) -> Self {
+        Self {
+            id,
+            role,
+            name: name.to_owned(),
+            read: |written| {
+                let settings = Arc::new(value::read(written)?);
+                B::check(&settings)?;
+                Ok(Arc::new(move || {
+                    Box::new(vec![Part { state: B::default(), settings: settings.clone() }])
+                }))
+            },
+            init: |column, object| {
+                let (state, settings) = typed_mut::<Part<B>>(column)[0].split();
+                state.init(settings, object)
+            },
+            tick_page: |column, page| B::tick_page(typed_mut::<Part<B>>(column), page),
+            receive: |column, row, message| {
+                let (state, settings) = typed_mut::<Part<B>>(column)[row].split();
+                state.receive(settings, message)
+            },
+        }
+    }
+}
+
+/// A part as a definition gives it, ready to be built for each object.
+pub(crate) struct PartSpec {
+    pub kind: Arc<PartKind>,
+    pub build: Prototype,
+}

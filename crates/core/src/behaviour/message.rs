@@ -1,0 +1,52 @@
+//! Messages to an object's parts. They are delivered between ticks, so none is ever in flight.
+
+use std::any::Any;
+
+use crate::{Error, Handle, Object, Value, WorldView};
+
+/// A message as one part of its receiver sees it.
+pub struct Message<'a> {
+    pub(crate) body: &'a dyn Any,
+    pub(crate) receiver: Object<'a>,
+    pub(crate) world: &'a WorldView,
+}
+
+impl<'a> Message<'a> {
+    /// What was sent, if it is of this type.
+    pub fn body<T: 'static>(&self) -> Option<&'a T> {
+        self.body.downcast_ref()
+    }
+
+    /// The object that it is for.
+    pub fn receiver(&self) -> Object<'a> {
+        self.receiver
+    }
+
+    /// The world as it is now.
+    pub fn world(&self) -> &'a WorldView {
+        self.world
+    }
+}
+
+/// What a part did with a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reply {
+    /// It was not for this part.
+    Ignored,
+    /// The part will act on it, and is woken.
+    Taken,
+}
+
+/// The message that replaces an object's plan. A plan manager reads the steps, or refuses them.
+#[derive(Clone, Debug)]
+pub struct NewPlan(pub Value);
+
+/// The message that tells an object that one that it asked for was not created.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CreationRefused {
+    /// The handle that the request returned, which will never resolve.
+    pub handle: Handle,
+    /// Why.
+    pub error: Error,
+}

@@ -1,0 +1,118 @@
+//! Behaviours: the parts that make objects act.
+
+mod init;
+mod kind;
+mod message;
+mod outbox;
+mod page;
+mod tick;
+mod timetable;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use init::Init;
+pub(crate) use kind::{PartKind, PartSpec};
+pub use message::{CreationRefused, Message, NewPlan, Reply};
+pub(crate) use outbox::{Outbox, Request};
+pub use page::Page;
+pub use tick::Tick;
+pub(crate) use timetable::{Schedule, Timetable};
+
+use crate::Fault;
+
+/// One part of an object. The type itself is what the part remembers for one object, and starts as
+/// its default. What a definition says about the part is its [`Settings`](Self::Settings).
+///
+/// A behaviour reads the whole world's current frame and writes only its own object's next frame.
+/// It must keep nothing that affects a result outside `self`, its scratch and its components.
+pub trait Behaviour: Default + Serialize + DeserializeOwned + Send + Sync + 'static {
+    /// The keys that a definition gives this part, or `()` for none. They are read once, and shared
+    /// by all objects of the definition.
+    type Settings: DeserializeOwned + Send + Sync + 'static;
+
+    /// Refuses impossible settings when the definition is read, before any object exists.
+    fn check(_settings: &Self::Settings) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Sets up the new object, once all its parts are built and before anyone can see it. If this
+    /// fails, the object is not created.
+    fn init(&mut self, _settings: &Self::Settings, _object: &mut Init<'_>) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Acts for one frame, unless the part is asleep or between its periods.
+    fn tick(&mut self, settings: &Self::Settings, object: &mut Tick<'_>);
+
+    /// Acts for a page of objects at once. Override this where a few short loops are faster than
+    /// one long one, and give the same result as `tick` on each of [`Page::due`].
+    fn tick_page(parts: &mut [Part<Self>], page: &mut Page<'_>) {
+        for row in page.due() {
+            let (state, settings) = parts[row].split();
+            state.tick(settings, &mut page.object(row));
+        }
+    }
+
+    /// Is offered each message for the object, between ticks. Taking it wakes the part.
+    fn receive(
+        &mut self,
+        _settings: &Self::Settings,
+        _message: &Message<'_>,
+    ) -> Result<Reply, Fault> {
+        Ok(Reply::Ignored)
+    }
+}
+
+/// One object's behaviour with its settings, as a page holds it.
+pub struct Part<B: Behaviour> {
+    state: B,
+    settings: Arc<B::Settings>,
+}
+
+impl<B: Behaviour> Part<B> {
+    /// The behaviour and its settings.
+    #[inline]
+    pub fn split(&mut self) -> (&mut B, &B::Settings) {
+        (&mut self.state, &self.settings)
+    }
+}
+
+impl<B: Behaviour> Serialize for Part<B> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.state.serialize(serializer)
+    }
+}
+
+/// What a part is for. An object has any number of behaviours, and at most one part in each other role.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// Gives the object its basic components.
+    State,
+    /// Stands between the object and other simulators.
+    Network,
+    /// Chooses the next task.
+    PlanManager,
+    /// Carries out one task at a time.
+    TaskManager,
+    /// Finds the way to where a task leads.
+    Navigation,
+    /// A sensor, a controller or an actuator.
+    Behaviour,
+}
+
+impl Role {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::State => "state part",
+            Self::Network => "network interface",
+            Self::PlanManager => "plan manager",
+            Self::TaskManager => "task manager",
+            Self::Navigation => "navigation part",
+            Self::Behaviour => "behaviour",
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! What a part can do for a whole page in one frame.
+
+use super::Tick;
+use crate::store::{CurrentPage, WorkPage, Workspace, typed};
+use crate::{Component, RowSet, WorldView, Writer};
+
+/// Up to [`PAGE_ROWS`](crate::PAGE_ROWS) objects with the same parts, during the tick.
+///
+/// Which objects share a page is not defined, so no object's result may depend on another row.
+pub struct Page<'a> {
+    world: &'a WorldView,
+    current: &'a CurrentPage,
+    space: &'a mut Workspace,
+    part: usize,
+    due: RowSet,
+}
+
+impl<'a> Page<'a> {
+    /// Everything, as it is in the current frame.
+    #[inline]
+    pub fn world(&self) -> &'a WorldView {
+        self.world
+    }
+
+    /// The rows whose part ticks in this frame.
+    #[inline]
+    pub fn due(&self) -> RowSet {
+        self.due
+    }
+
+    /// One row, with all that a single object can do.
+    #[inline]
+    pub fn object(&mut self, row: usize) -> Tick<'_> {
+        Tick { world: self.world, page: self.current, space: self.space, part: self.part, row }
+    }
+
+    /// A component of every row, for reading and writing.
+    #[inline]
+    pub fn writer<T: Component>(&mut self) -> Option<Writer<'_, T>> {
+        self.space.writer(self.current, 0)
+    }
+
+    /// A scratch value of every row.
+    #[inline]
+    pub fn scratch<T: Component>(&self) -> Option<&[T]> {
+        Some(typed::<T>(&*self.space.scratch[self.current.layout.scratch::<T>()?]))
+    }
+}
+
+impl WorkPage {
+    /// Runs each part in turn over the rows for which it is due.
+    pub(crate) fn tick(&mut self, current: &CurrentPage, world: &WorldView) {
+        for (part, (kind, column)) in current.layout.parts.iter().zip(&mut self.parts).enumerate() {
+            let due = self.space.timetables[part].take_due(world.frame());
+            if !due.is_clear() {
+                (kind.tick_page)(
+                    &mut **column,
+                    &mut Page { world, current, space: &mut self.space, part, due },
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! What a part can do in one frame.
+
+use std::any::Any;
+
+use super::Request;
+use crate::store::{CurrentPage, Workspace, typed, typed_mut};
+use crate::{
+    Component, Error, Event, EventKind, Handle, Kinematics, NewObject, Object, Random, WorldView,
+};
+
+/// One local object during the tick: it reads the current frame, and writes its own next frame.
+///
+/// Neither the current frame nor another object can be written:
+///
+/// ```compile_fail,E0594
+/// fn tick(object: &mut theatrum_core::Tick) {
+///     object.me().kinematics().position.x = 0.0;
+/// }
+/// ```
+///
+/// ```compile_fail,E0594
+/// fn tick(object: &mut theatrum_core::Tick) {
+///     object.world().by_name("Other").unwrap().kinematics().position.x = 0.0;
+/// }
+/// ```
+pub struct Tick<'a> {
+    pub(crate) world: &'a WorldView,
+    pub(crate) page: &'a CurrentPage,
+    pub(crate) space: &'a mut Workspace,
+    pub(crate) part: usize,
+    pub(crate) row: usize,
+}
+
+impl<'a> Tick<'a> {
+    /// Everything, as it is in the current frame.
+    #[inline]
+    pub fn world(&self) -> &'a WorldView {
+        self.world
+    }
+
+    /// This object, as it is in the current frame.
+    #[inline]
+    pub fn me(&self) -> Object<'a> {
+        Object { page: self.page, row: self.row }
+    }
+
+    /// The length of the frame in seconds.
+    #[inline]
+    pub fn dt(&self) -> f64 {
+        self.world.dt()
+    }
+
+    /// What a component will hold in the next frame as things stand: what this object's parts last
+    /// wrote in this frame, or else its current value.
+    #[inline]
+    pub fn latest<T: Component>(&self) -> Option<&T> {
+        let index = self.page.layout.component::<T>(0)?;
+        self.space.written(index, self.row).or_else(|| self.me().get())
+    }
+
+    /// A component in the next frame, to change. It starts as [`latest`](Self::latest).
+    #[inline]
+    pub fn next<T: Component>(&mut self) -> Option<&mut T> {
+        self.next_instance(0)
+    }
+
+    /// One of several components of a type in the next frame, to change.
+    #[inline]
+    pub fn next_instance<T: Component>(&mut self, instance: u16) -> Option<&mut T> {
+        Some(self.space.writer(self.page, instance)?.into_mut(self.row))
+    }
+
+    /// Replaces a component in the next frame, and tells whether the object has that component.
+    #[inline]
+    pub fn set_instance<T: Component>(&mut self, instance: u16, value: T) -> bool {
+        self.space
+            .writer(self.page, instance)
+            .map(|mut writer| writer.set(self.row, value))
+            .is_some()
+    }
+
+    /// The kinematics in the next frame, to change.
+    #[inline]
+    pub fn next_kinematics(&mut self) -> &mut Kinematics {
+        self.next().expect("every object has kinematics")
+    }
+
+    /// The scratch value of this type, if a part asked for one in `init`.
+    #[inline]
+    pub fn scratch<T: Component>(&self) -> Option<&T> {
+        Some(&typed(&*self.space.scratch[self.page.layout.scratch::<T>()?])[self.row])
+    }
+
+    /// The scratch value of this type, to change. Later parts see the change in this frame, and the
+    /// parts that [listen](crate::Init::wake_on) for it are woken.
+    #[inline]
+    pub fn scratch_mut<T: Component>(&mut self) -> Option<&mut T> {
+        let index = self.page.layout.scratch::<T>()?;
+        let mut listeners = self.page.layout.scratch[index].listeners & !(1 << self.part);
+        while listeners != 0 {
+            self.space.timetables[listeners.trailing_zeros() as usize].wake(self.row);
+            listeners &= listeners - 1;
+        }
+        Some(&mut typed_mut(&mut *self.space.scratch[index])[self.row])
+    }
+
+    /// Stops ticking this part until it takes a message, or scratch that it listens for is written.
+    #[inline]
+    pub fn sleep(&mut self) {
+        self.space.timetables[self.part].sleep_until(self.row, u64::MAX);
+    }
+
+    /// Like [`sleep`](Self::sleep), but for at most this many seconds, rounded up to whole frames.
+    pub fn sleep_for(&mut self, seconds: f64) {
+        let frame = self.world.frame().saturating_add(self.world.frames_in(seconds).max(1));
+        self.space.timetables[self.part].sleep_until(self.row, frame);
+    }
+
+    /// Random numbers for this object, frame and purpose.
+    pub fn random(&self, purpose: &str) -> Random {
+        self.world.random(self.me(), purpose)
+    }
+
+    /// Reports an event about this object, to which details can then be added.
+    pub fn report(&mut self, kind: EventKind) -> &mut Event {
+        self.space.outbox.report(kind.of(self.page.handles[self.row]))
+    }
+
+    /// Asks for an object. The handle resolves from the next frame, unless the request is refused:
+    /// then this object is sent [`CreationRefused`](crate::CreationRefused).
+    pub fn create(&mut self, request: NewObject) -> Handle {
+        let count = &mut self.space.children[self.row];
+        *count = count.checked_add(1).expect("an object creates fewer than four billion others");
+        let handle = Handle::unplaced(self.page.identities[self.row].serial, *count);
+        self.ask(Request::Create(handle, Box::new(request)));
+        handle
+    }
+
+    /// Removes a local object, which may be this one, at the end of the frame.
+    pub fn remove(&mut self, object: Handle) -> Result<(), Error> {
+        let just_asked_for = object.serial == self.me().identity().serial && object.child > 0;
+        match self.world.local(object) {
+            Err(Error::StaleHandle) if just_asked_for => {}
+            found => drop(found?),
+        }
+        self.ask(Request::Remove(object));
+        Ok(())
+    }
+
+    /// Offers a message to an object's parts at the end of the frame, if the object is still there.
+    pub fn send(&mut self, receiver: Handle, message: impl Any + Send + Sync) {
+        self.ask(Request::Send(receiver, Box::new(message)));
+    }
+
+    fn ask(&mut self, request: Request) {
+        self.space.outbox.requests.push((self.page.handles[self.row], request));
+    }
+}

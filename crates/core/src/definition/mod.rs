@@ -1,0 +1,129 @@
+//! Definitions: the recipes for objects, checked against a registry.
+
+mod catalog;
+mod parts;
+
+use std::any::TypeId;
+use std::fmt;
+use std::sync::Arc;
+
+pub use catalog::Catalog;
+
+use crate::behaviour::PartSpec;
+use crate::store::{ComponentKind, Prototype};
+use crate::value::{self, Table, Value, optional};
+use crate::{Fault, Kinematics, ObjectType, Registry, Role, Shape};
+
+/// What objects of one sort are made of.
+pub struct Definition {
+    path: String,
+    /// With all that it extends merged in, so that overrides can be laid over it.
+    source: Table,
+    object_type: Option<ObjectType>,
+    symbol: Option<String>,
+    pub(crate) components: Vec<(Arc<ComponentKind>, Prototype)>,
+    pub(crate) local: Vec<PartSpec>,
+    pub(crate) remote: Vec<PartSpec>,
+}
+
+const KEYS: [&str; 5] = ["type", "description", "symbol", "components", "remote"];
+
+impl Definition {
+    pub(crate) fn compile(path: &str, source: Table, registry: &Registry) -> Result<Self, Fault> {
+        value::check_keys(&source, KEYS.into_iter().chain(parts::keys()))?;
+        optional::<&str>(&source, "description")?;
+        let components = optional(&source, "components")?.unwrap_or_default();
+        let remote = optional(&source, "remote")?.unwrap_or_default();
+        Ok(Self {
+            path: path.to_owned(),
+            object_type: optional(&source, "type")?,
+            symbol: optional(&source, "symbol")?.map(check_symbol).transpose()?,
+            components: read_components(&components, registry)
+                .map_err(|fault| fault.under("components"))?,
+            local: parts::read(&source, registry)?,
+            remote: parts::read_alone(&remote, registry).map_err(|fault| fault.under("remote"))?,
+            source,
+        })
+    }
+
+    /// This definition with some of its values replaced.
+    pub(crate) fn with_overrides(
+        &self,
+        overrides: &Table,
+        registry: &Registry,
+    ) -> Result<Self, Fault> {
+        let mut source = self.source.clone();
+        value::merge(&mut source, &value::nest_dotted_keys(overrides)?);
+        Self::compile(&self.path, source, registry)
+    }
+
+    /// Its address: `archive:dotted.path`.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The type of objects that are created by its path. One that is only there to be extended has none.
+    pub fn object_type(&self) -> Option<ObjectType> {
+        self.object_type
+    }
+
+    /// Its MIL-STD-2525C symbol code, of 15 characters.
+    pub fn symbol(&self) -> Option<&str> {
+        self.symbol.as_deref()
+    }
+
+    pub(crate) fn has_network_interface(&self) -> bool {
+        self.local.iter().any(|part| part.kind.role == Role::Network)
+    }
+}
+
+impl fmt::Debug for Definition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.path)
+    }
+}
+
+fn check_symbol(code: &str) -> Result<String, Fault> {
+    if (4..=15).contains(&code.len())
+        && code.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-*".contains(&byte))
+    {
+        return Ok(format!("{:-<15}", code.to_ascii_uppercase().replace('*', "-")));
+    }
+    let remedy = "write a MIL-STD-2525C code of up to 15 characters, such as \"SFGPEVU\"";
+    Err(Fault::new(format!("{code:?} is not a symbol code"), remedy).under("symbol"))
+}
+
+/// Each key names a kind. Its value is one component, or a list of tables for several.
+fn read_components(
+    written: &Table,
+    registry: &Registry,
+) -> Result<Vec<(Arc<ComponentKind>, Prototype)>, Fault> {
+    let mut components = Vec::new();
+    for (name, value) in written {
+        let mut read = || {
+            let kind = registry.component_named(name)?;
+            if [TypeId::of::<Kinematics>(), TypeId::of::<Shape>()].contains(&kind.type_id) {
+                return Err(Fault::new(
+                    format!("{name:?} comes from the object's position, not from its definition"),
+                    "remove it, and give the object `at` or `points`",
+                ));
+            }
+            match ((kind.read)(value), value) {
+                (Ok(one), _) => components.push((kind.clone(), one)),
+                (Err(_), Value::Array(several)) if several.iter().all(Value::is_object) => {
+                    for (index, value) in several.iter().enumerate() {
+                        components.push((
+                            kind.clone(),
+                            (kind.read)(value).map_err(|fault| fault.under(index))?,
+                        ));
+                    }
+                }
+                (Err(_), Value::Bool(false)) => {}
+                (Err(fault), _) => return Err(fault),
+            }
+            Ok(())
+        };
+        read().map_err(|fault| fault.under(name.as_str()))?;
+    }
+    Ok(components)
+}

@@ -1,0 +1,136 @@
+//! A fault in what a user wrote: where it is, what is wrong and what to do about it.
+
+use std::fmt;
+
+use theatrum_geo::InputError;
+
+/// One step of the way from the top of a document to a value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// A key of a table.
+    Key(String),
+    /// A place in a list, from 0.
+    Index(usize),
+}
+
+impl From<&str> for Step {
+    fn from(key: &str) -> Self {
+        Self::Key(key.to_owned())
+    }
+}
+
+impl From<usize> for Step {
+    fn from(index: usize) -> Self {
+        Self::Index(index)
+    }
+}
+
+/// Something wrong with a value. Whoever read the value from a file turns the path into a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    path: Vec<Step>,
+    cause: String,
+    remedy: String,
+}
+
+impl Fault {
+    /// A fault in the value at hand.
+    pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { path: Vec::new(), cause: cause.into(), remedy: remedy.into() }
+    }
+
+    /// `name` is not a known `thing`. The remedy offers the nearest of those that are.
+    pub fn unknown<S: AsRef<str>>(
+        thing: &str,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Self {
+        Self::new(format!("unknown {thing} {name:?}"), suggest(name, known))
+    }
+
+    /// The same fault, as seen from the table or list that holds the value under `step`.
+    #[must_use]
+    pub fn under(mut self, step: impl Into<Step>) -> Self {
+        self.path.insert(0, step.into());
+        self
+    }
+
+    /// The way to the faulty value.
+    pub fn path(&self) -> &[Step] {
+        &self.path
+    }
+
+    /// What is wrong.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// What to do about it.
+    pub fn remedy(&self) -> &str {
+        &self.remedy
+    }
+
+    /// The cause, after the path if there is one: `plan[0].to: unknown name "Dpot"`.
+    pub fn located_cause(&self) -> String {
+        let mut place = String::new();
+        for step in &self.path {
+            match step {
+                Step::Key(key) if place.is_empty() => place.extend(key.escape_debug()),
+                Step::Key(key) => place += &format!(".{}", key.escape_debug()),
+                Step::Index(index) => place += &format!("[{index}]"),
+            }
+        }
+        if place.is_empty() { self.cause.clone() } else { format!("{place}: {}", self.cause) }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}; {}", self.located_cause(), self.remedy)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+impl From<InputError> for Fault {
+    fn from(error: InputError) -> Self {
+        Self::new(error.cause, error.remedy)
+    }
+}
+
+/// The known name that is most like a mistyped one, if any is much like it.
+pub fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
+    // The comparison is quadratic in the length, and names come from outside.
+    let comparable =
+        |text: &str| text.chars().take(80).flat_map(char::to_lowercase).collect::<String>();
+    let typed = comparable(name);
+    let likeness = |candidate: &str| {
+        let candidate = comparable(candidate);
+        let likeness = strsim::normalized_damerau_levenshtein(&typed, &candidate);
+        let one_holds_other = typed.len().min(candidate.len()) >= 3
+            && (candidate.contains(&typed) || typed.contains(&candidate));
+        if one_holds_other { 0.6 + 0.4 * likeness } else { likeness }
+    };
+    let scored = known.into_iter().map(|candidate| (likeness(candidate.as_ref()), candidate));
+    scored
+        .filter(|(likeness, _)| *likeness >= 0.5)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, candidate)| candidate)
+}
+
+/// The nearest known name, or else a list of them.
+fn suggest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> String {
+    const MOST_LISTED: usize = 20;
+    let known: Vec<S> = known.into_iter().collect();
+    let listed: Vec<String> =
+        known.iter().take(MOST_LISTED).map(|name| format!("{:?}", name.as_ref())).collect();
+    match nearest(name, &known) {
+        Some(name) => format!("did you mean {:?}?", name.as_ref()),
+        None if known.is_empty() => "there are none to choose from here, so remove it".to_owned(),
+        None => format!(
+            "use one of {}{}",
+            listed.join(", "),
+            if known.len() > MOST_LISTED { ", …" } else { "" }
+        ),
+    }
+}

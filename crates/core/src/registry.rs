@@ -1,0 +1,128 @@
+//! The names by which data finds Rust types.
+
+use std::any::{TypeId, type_name};
+use std::sync::Arc;
+
+use crate::behaviour::PartKind;
+use crate::store::{ComponentKind, ScratchKind};
+use crate::value::same_key;
+use crate::{Behaviour, Component, Damage, Error, Fault, Kinematics, Role, Shape};
+
+/// Every kind of component, scratch value and part that objects can be made of.
+#[derive(Clone)]
+pub struct Registry {
+    components: Vec<Arc<ComponentKind>>,
+    scratch: Vec<Arc<ScratchKind>>,
+    parts: Vec<Arc<PartKind>>,
+}
+
+impl Default for Registry {
+    /// The engine's own components, and nothing else.
+    fn default() -> Self {
+        let mut registry = Self { components: Vec::new(), scratch: Vec::new(), parts: Vec::new() };
+        let mut register = || {
+            registry
+                .component::<Kinematics>("kinematics")?
+                .component::<Shape>("shape")?
+                .component::<Damage>("damage")?;
+            Ok::<_, Error>(())
+        };
+        register().expect("the engine's own names differ");
+        registry
+    }
+}
+
+impl Registry {
+    /// Registers a kind of component.
+    pub fn component<T: Component>(&mut self, name: &str) -> Result<&mut Self, Error> {
+        self.add_component::<T>(name, None)
+    }
+
+    /// Registers a kind of component with its own way of advancing. For each value that was written
+    /// in a frame, `transfer(current, next)` is called in place of the usual exchange of the two.
+    pub fn component_with_transfer<T: Component>(
+        &mut self,
+        name: &str,
+        transfer: fn(&mut T, &mut T),
+    ) -> Result<&mut Self, Error> {
+        self.add_component(name, Some(transfer))
+    }
+
+    fn add_component<T: Component>(
+        &mut self,
+        name: &str,
+        transfer: Option<fn(&mut T, &mut T)>,
+    ) -> Result<&mut Self, Error> {
+        let taken = self
+            .components
+            .iter()
+            .any(|kind| same_key(&kind.name, name) || kind.type_id == TypeId::of::<T>());
+        refuse_if(taken, name)?;
+        self.components.push(Arc::new(ComponentKind::new(self.components.len(), name, transfer)));
+        Ok(self)
+    }
+
+    /// Registers a kind of scratch value, which the parts of one object share and nobody else sees.
+    pub fn scratch<T: Component + Default>(&mut self, name: &str) -> Result<&mut Self, Error> {
+        let taken = self
+            .scratch
+            .iter()
+            .any(|kind| same_key(&kind.name, name) || kind.type_id == TypeId::of::<T>());
+        refuse_if(taken, name)?;
+        self.scratch.push(Arc::new(ScratchKind {
+            id: self.scratch.len(),
+            name: name.into(),
+            type_id: TypeId::of::<T>(),
+        }));
+        Ok(self)
+    }
+
+    /// Registers a sensor, a controller or an actuator.
+    pub fn behaviour<B: Behaviour>(&mut self, name: &str) -> Result<&mut Self, Error> {
+        self.part::<B>(Role::Behaviour, name)
+    }
+
+    /// Registers a part for any role.
+    pub fn part<B: Behaviour>(&mut self, role: Role, name: &str) -> Result<&mut Self, Error> {
+        refuse_if(self.parts.iter().any(|kind| same_key(&kind.name, name)), name)?;
+        self.parts.push(Arc::new(PartKind::new::<B>(self.parts.len(), role, name)));
+        Ok(self)
+    }
+
+    pub(crate) fn component_of<T: 'static>(&self) -> Result<&Arc<ComponentKind>, Fault> {
+        let found = self.components.iter().find(|kind| kind.type_id == TypeId::of::<T>());
+        found.ok_or_else(|| unregistered::<T>("component"))
+    }
+
+    pub(crate) fn scratch_of<T: 'static>(&self) -> Result<&Arc<ScratchKind>, Fault> {
+        self.scratch
+            .iter()
+            .find(|kind| kind.type_id == TypeId::of::<T>())
+            .ok_or_else(|| unregistered::<T>("scratch"))
+    }
+
+    pub(crate) fn component_named(&self, name: &str) -> Result<&Arc<ComponentKind>, Fault> {
+        let found = self.components.iter().find(|kind| same_key(&kind.name, name));
+        found.ok_or_else(|| {
+            Fault::unknown("component", name, self.components.iter().map(|kind| &kind.name))
+        })
+    }
+
+    pub(crate) fn part_named(&self, role: Role, name: &str) -> Result<&Arc<PartKind>, Fault> {
+        let of_role = || self.parts.iter().filter(move |kind| kind.role == role);
+        let found = of_role().find(|kind| same_key(&kind.name, name));
+        found.ok_or_else(|| Fault::unknown(role.name(), name, of_role().map(|kind| &kind.name)))
+    }
+}
+
+fn refuse_if(taken: bool, name: &str) -> Result<(), Error> {
+    if taken { Err(Error::AlreadyRegistered(name.to_owned())) } else { Ok(()) }
+}
+
+fn unregistered<T>(method: &str) -> Fault {
+    let name = type_name::<T>();
+    Fault::new(
+        format!("the type {name} is not registered"),
+        format!("call {method}::<{name}>(\"name\") on the registry"),
+    )
+}

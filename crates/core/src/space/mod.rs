@@ -1,0 +1,12 @@
+//! The spatial index: points in a grid that is rebuilt each frame, and routes and areas in an R-tree.
+
+mod extents;
+mod footprint;
+mod grid;
+mod lazy_grid;
+mod region;
+
+pub(crate) use extents::Extents;
+pub(crate) use grid::{Grid, Located};
+pub(crate) use lazy_grid::LazyGrid;
+pub use region::Region;

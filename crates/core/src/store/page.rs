@@ -1,0 +1,163 @@
+//! The two halves of a page.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::next::{Next, NextColumn};
+use super::{Column, ComponentKind, Layout, RowSet, Writer, typed};
+use crate::behaviour::{Outbox, Timetable};
+use crate::{Component, Handle, Identity, Kinematics, Object, Shape};
+
+/// The half that everyone reads.
+pub(crate) struct CurrentPage {
+    pub layout: Arc<Layout>,
+    pub handles: Vec<Handle>,
+    pub identities: Vec<Identity>,
+    pub components: Vec<Box<dyn Column>>,
+}
+
+impl CurrentPage {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.handles.len()
+    }
+
+    #[inline]
+    pub fn column<T: 'static>(&self, index: usize) -> &[T] {
+        typed(&*self.components[index])
+    }
+
+    #[inline]
+    pub fn kinematics(&self) -> &[Kinematics] {
+        self.column(0)
+    }
+}
+
+/// The half that one thread owns during the tick.
+#[derive(Default)]
+pub(crate) struct WorkPage {
+    /// The state of each part, as a column of `Part<B>`.
+    pub parts: Vec<Box<dyn Column>>,
+    pub space: Workspace,
+    /// The rows whose kinematics the last advance changed.
+    pub moved: RowSet,
+    /// The rows whose shape it changed.
+    pub reshaped: RowSet,
+}
+
+/// What a part may write while its own state is borrowed.
+#[derive(Default)]
+pub(crate) struct Workspace {
+    pub next: Vec<Box<dyn Next>>,
+    pub scratch: Vec<Box<dyn Column>>,
+    /// One for each part.
+    pub timetables: Vec<Timetable>,
+    /// How many objects each has created.
+    pub children: Vec<u32>,
+    pub outbox: Outbox,
+}
+
+impl Workspace {
+    #[inline]
+    pub fn writer<'a, T: Component>(
+        &'a mut self,
+        current: &'a CurrentPage,
+        instance: u16,
+    ) -> Option<Writer<'a, T>> {
+        let index = current.layout.component::<T>(instance)?;
+        Some(Writer::new(current.column(index), &mut *self.next[index]))
+    }
+
+    #[inline]
+    pub fn written<T: Component>(&self, index: usize, row: usize) -> Option<&T> {
+        (&*self.next[index] as &dyn Any).downcast_ref::<NextColumn<T>>()?.written(row)
+    }
+}
+
+impl WorkPage {
+    pub fn advance(&mut self, current: &mut CurrentPage) {
+        for (index, (next, column)) in
+            self.space.next.iter_mut().zip(&mut current.components).enumerate()
+        {
+            let written = next.advance(&mut **column);
+            if index == 0 {
+                self.moved = written;
+            } else if current.layout.components[index].holds::<Shape>() {
+                self.reshaped = written;
+            }
+        }
+    }
+
+    /// To be called when rows have come or gone, since they bring their own due frames.
+    pub fn rows_changed(&mut self) {
+        self.space.timetables.iter_mut().for_each(Timetable::reconsider);
+    }
+}
+
+/// Every column that has a value for each row, in an order that depends only on the layout.
+pub(super) fn columns<'a>(
+    current: &'a mut CurrentPage,
+    work: &'a mut WorkPage,
+) -> impl Iterator<Item = &'a mut dyn Column> {
+    let fixed: [&mut dyn Column; 3] =
+        [&mut current.handles, &mut current.identities, &mut work.space.children];
+    let boxed = current.components.iter_mut().chain(&mut work.space.scratch).chain(&mut work.parts);
+    let schedules =
+        work.space.timetables.iter_mut().map(|timetable| &mut timetable.rows as &mut dyn Column);
+    fixed.into_iter().chain(boxed.map(|column| &mut **column)).chain(schedules)
+}
+
+/// A page with the same columns and no rows.
+pub(super) fn empty_like(current: &CurrentPage, work: &WorkPage) -> (CurrentPage, WorkPage) {
+    let empty = |columns: &[Box<dyn Column>]| columns.iter().map(|column| column.empty()).collect();
+    let mut working = WorkPage { parts: empty(&work.parts), ..WorkPage::default() };
+    working.space.scratch = empty(&work.space.scratch);
+    working.space.timetables.resize_with(work.parts.len(), Timetable::default);
+    let layout = current.layout.clone();
+    (
+        CurrentPage {
+            layout,
+            handles: Vec::new(),
+            identities: Vec::new(),
+            components: empty(&current.components),
+        },
+        working,
+    )
+}
+
+/// One object outside any table, on a page of its own: being built, or just taken out.
+pub(crate) struct Draft {
+    pub current: CurrentPage,
+    pub work: WorkPage,
+}
+
+impl Draft {
+    pub fn new(handle: Handle, identity: Identity) -> Self {
+        let layout = Arc::new(Layout::new(identity.object_type.kind()));
+        let mut work = WorkPage::default();
+        work.space.children.push(0);
+        Self {
+            current: CurrentPage {
+                layout,
+                handles: vec![handle],
+                identities: vec![identity],
+                components: Vec::new(),
+            },
+            work,
+        }
+    }
+
+    pub fn object(&self) -> Object<'_> {
+        Object { page: &self.current, row: 0 }
+    }
+
+    pub fn layout_mut(&mut self) -> &mut Layout {
+        Arc::make_mut(&mut self.current.layout)
+    }
+
+    /// Adds a one-row column, and returns its instance number.
+    pub fn add_component(&mut self, kind: &Arc<ComponentKind>, value: Box<dyn Column>) -> u16 {
+        self.current.components.push(value);
+        self.layout_mut().add_component(kind)
+    }
+}

@@ -1,0 +1,81 @@
+//! Finding an object's row from its handle.
+
+use std::collections::BTreeSet;
+
+use super::PAGE_ROWS;
+use crate::Handle;
+
+/// Where an object's row is, until rows next move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub table: u32,
+    /// Counts the rows of the whole table.
+    pub index: u32,
+}
+
+impl Place {
+    pub fn new(table: usize, index: usize) -> Self {
+        Self { table: table as u32, index: index as u32 }
+    }
+
+    #[inline]
+    pub fn page(self) -> usize {
+        self.index as usize / PAGE_ROWS
+    }
+
+    #[inline]
+    pub fn row(self) -> usize {
+        self.index as usize % PAGE_ROWS
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Slots {
+    /// A free slot holds a handle that is never given out.
+    slots: Vec<(Handle, Place)>,
+    free: Vec<u32>,
+    /// Gives the stable order, and the slot of a handle that was made without one.
+    living: BTreeSet<Handle>,
+}
+
+impl Slots {
+    pub fn len(&self) -> usize {
+        self.living.len()
+    }
+
+    /// Gives the handle a slot.
+    pub fn admit(&mut self, handle: Handle) -> Handle {
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.slots.push((handle, Place::default()));
+            self.slots.len() as u32 - 1
+        });
+        let handle = Handle { slot, ..handle };
+        self.slots[slot as usize].0 = handle;
+        self.living.insert(handle);
+        handle
+    }
+
+    /// Takes a handle that `admit` gave.
+    pub fn release(&mut self, handle: Handle) {
+        self.living.remove(&handle);
+        self.slots[handle.slot as usize].0 = Handle::unplaced(0, 0);
+        self.free.push(handle.slot);
+    }
+
+    /// Takes a handle that `admit` gave.
+    pub fn set_place(&mut self, handle: Handle, place: Place) {
+        self.slots[handle.slot as usize].1 = place;
+    }
+
+    #[inline]
+    pub fn place(&self, handle: Handle) -> Option<Place> {
+        match self.slots.get(handle.slot as usize) {
+            Some((holder, place)) if *holder == handle => Some(*place),
+            _ => self.living.get(&handle).map(|placed| self.slots[placed.slot as usize].1),
+        }
+    }
+
+    pub fn in_order(&self) -> impl Iterator<Item = Place> {
+        self.living.iter().map(|handle| self.slots[handle.slot as usize].1)
+    }
+}

@@ -1,0 +1,101 @@
+//! Where a new object starts.
+
+use theatrum_geo::{Attitude, Position, Surface};
+
+use crate::{Fault, Kinematics, NewObject, ObjectKind, Shape, Vertex};
+
+/// Faster than anything in orbit.
+const MOST_SPEED: f64 = 20_000.0;
+
+pub(super) fn place(
+    request: &NewObject,
+    kind: ObjectKind,
+    surface: &Surface,
+) -> Result<(Kinematics, Option<Shape>), Fault> {
+    let speed = request.speed.unwrap_or_default().0;
+    if !(0.0..=MOST_SPEED).contains(&speed) {
+        let remedy =
+            format!("write a speed from 0 to {MOST_SPEED} m/s; `heading` gives the direction");
+        return Err(
+            Fault::new(format!("a speed of {speed} m/s is impossible"), remedy).under("speed")
+        );
+    }
+    let heading = request.heading.0;
+    if !(-360.0..=360.0).contains(&heading) {
+        let remedy = "write degrees clockwise from north, from 0 to 360";
+        return Err(Fault::new(format!("a heading of {heading} degrees is impossible"), remedy)
+            .under("heading"));
+    }
+    if kind != ObjectKind::Area && !request.holes.is_empty() {
+        return Err(Fault::new("only an area can have holes", "remove `holes`").under("holes"));
+    }
+
+    let (start, shape) = match kind {
+        ObjectKind::Route | ObjectKind::Area => {
+            let shape = shape(request, kind, surface)?;
+            (shape.points[0], Some(shape))
+        }
+        _ if !request.points.is_empty() => {
+            return Err(Fault::new(
+                "only a route or an area has points",
+                "give its position as `at`",
+            )
+            .under("points"));
+        }
+        _ => {
+            let missing = || {
+                Fault::new(
+                    "the key \"at\" is missing",
+                    "add a position, such as at = \"43.672, 7.2\"",
+                )
+            };
+            let start = vertex(&request.at.ok_or_else(missing)?, surface)
+                .map_err(|fault| fault.under("at"))?;
+            // A waypoint remembers whether it was given a height.
+            (
+                start,
+                (kind == ObjectKind::Waypoint)
+                    .then(|| Shape { points: vec![start], holes: Vec::new() }),
+            )
+        }
+    };
+    Ok((Kinematics::new(start.place, Attitude { heading, pitch: 0.0, roll: 0.0 }, speed), shape))
+}
+
+fn shape(request: &NewObject, kind: ObjectKind, surface: &Surface) -> Result<Shape, Fault> {
+    if request.at.is_some() {
+        return Err(
+            Fault::new("a route or an area has no `at`", "give its `points` alone").under("at")
+        );
+    }
+    let (thing, fewest) = if kind == ObjectKind::Area { ("an area", 3) } else { ("a route", 2) };
+    let line = |points: &[Position]| {
+        if points.len() < fewest {
+            let cause =
+                format!("{thing} needs at least {fewest} points, and this has {}", points.len());
+            return Err(Fault::new(cause, "add points, or make it a waypoint"));
+        }
+        let vertices = points.iter().enumerate();
+        vertices
+            .map(|(index, point)| vertex(point, surface).map_err(|fault| fault.under(index)))
+            .collect()
+    };
+    let holes = request.holes.iter().enumerate();
+    Ok(Shape {
+        points: line(&request.points).map_err(|fault| fault.under("points"))?,
+        holes: holes
+            .map(|(index, hole)| line(hole).map_err(|fault| fault.under(index).under("holes")))
+            .collect::<Result<_, _>>()?,
+    })
+}
+
+/// Positions that were typed are checked as they are read, but a program can make any.
+fn vertex(position: &Position, surface: &Surface) -> Result<Vertex, Fault> {
+    let vertex = Vertex::resolve(position, surface);
+    let (at, alt) = (vertex.place.at, vertex.place.alt);
+    if at.lat.abs() <= 90.0 && at.lon.abs() <= 360.0 && alt.is_finite() {
+        return Ok(vertex);
+    }
+    let cause = format!("latitude {}, longitude {} and height {alt} are no place", at.lat, at.lon);
+    Err(Fault::new(cause, "give finite numbers, with the latitude first and within 90 degrees"))
+}

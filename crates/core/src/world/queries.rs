@@ -1,0 +1,87 @@
+//! Spatial queries, and keeping the index true.
+
+use super::WorldView;
+use crate::space::{Grid, Located};
+use crate::store::{Layout, PAGE_ROWS, Place};
+use crate::{Object, ObjectKind, Region, Shape, Workers};
+
+impl WorldView {
+    /// Exactly the objects in a region, in the order of their handles.
+    pub fn within(&self, region: &Region) -> Vec<Object<'_>> {
+        let mut found = Vec::new();
+        self.for_each_within(region, |object| found.push(object));
+        found.sort_unstable_by_key(|object| object.handle());
+        found
+    }
+
+    /// Visits exactly the objects in a region, without allocating. The order is not defined, so no
+    /// result may depend on it.
+    #[inline]
+    pub fn for_each_within<'a>(&'a self, region: &Region, visit: impl FnMut(Object<'a>)) {
+        self.visit(region, true, visit);
+    }
+
+    /// Visits every object in a region, and perhaps some near it, in no defined order. It saves the
+    /// exact test where the caller has its own.
+    #[inline]
+    pub fn for_each_near<'a>(&'a self, region: &Region, visit: impl FnMut(Object<'a>)) {
+        self.visit(region, false, visit);
+    }
+
+    #[inline]
+    fn visit<'a>(&'a self, region: &Region, exact: bool, mut visit: impl FnMut(Object<'a>)) {
+        let (low, high) = region.bounds();
+        // On this thread alone, since during a tick the others may be waiting for the grid.
+        let grid = self.grid.for_query(|grid| self.rebuild_grid(grid, &Workers::default()));
+        grid.visit(low, high, |point| {
+            if !exact || region.contains(point.position) {
+                visit(self.at(point.place));
+            }
+        });
+        self.extents
+            .visit(region, exact, |handle| self.get(handle).into_iter().for_each(&mut visit));
+    }
+
+    /// Indexes an object that has just arrived, or a route or an area whose shape has changed.
+    pub(super) fn index(&mut self, place: Place) {
+        let object = Object {
+            page: &self.tables[place.table as usize].pages[place.page()],
+            row: place.row(),
+        };
+        match object.get::<Shape>().filter(|_| has_extent(&object.page.layout)) {
+            Some(shape) => {
+                self.extents.insert(object.handle(), shape, object.kind() == ObjectKind::Area)
+            }
+            None => self.grid.insert(Located { position: object.position(), place }),
+        }
+    }
+
+    pub(super) fn rebuild_grid(&self, grid: &mut Grid, workers: &Workers) {
+        let tables =
+            || self.tables.iter().enumerate().filter(|(_, table)| !has_extent(&table.layout));
+        grid.rebuild(tables().map(|(_, table)| table.len()).sum(), workers, |mut points| {
+            let pages = tables().flat_map(|(number, table)| {
+                table
+                    .pages
+                    .iter()
+                    .enumerate()
+                    .map(move |(index, page)| (Place::new(number, index * PAGE_ROWS), page))
+            });
+            let shares = pages.map(|(first, page)| {
+                (first, page, points.split_off_mut(..page.len()).unwrap_or_default())
+            });
+            workers.for_each(shares, |(first, page, points)| {
+                for ((point, kinematics), index) in
+                    points.iter_mut().zip(page.kinematics()).zip(first.index..)
+                {
+                    *point =
+                        Located { position: kinematics.position, place: Place { index, ..first } };
+                }
+            });
+        });
+    }
+}
+
+pub(super) fn has_extent(layout: &Layout) -> bool {
+    matches!(layout.kind, ObjectKind::Route | ObjectKind::Area)
+}

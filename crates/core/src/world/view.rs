@@ -1,0 +1,198 @@
+//! The current frame, which everyone may read.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use theatrum_geo::Surface;
+use uuid::Uuid;
+
+use super::WorldSettings;
+use super::directory::Directory;
+use crate::space::{Extents, LazyGrid};
+use crate::store::{CurrentTable, Place, Slots};
+use crate::{Catalog, Error, Fault, Handle, NetworkId, Object, Random, Registry, TypePattern};
+
+/// All objects, local and remote alike, as they are in the current frame.
+pub struct WorldView {
+    pub(super) name: String,
+    pub(super) frame: u64,
+    start: Timestamp,
+    rate: f64,
+    dt: f64,
+    seed: u64,
+    surface: Surface,
+    pub(super) catalog: Arc<Catalog>,
+    pub(super) tables: Vec<CurrentTable>,
+    pub(super) slots: Slots,
+    pub(super) directory: Directory,
+    pub(super) grid: LazyGrid,
+    pub(super) extents: Extents,
+    pub(super) roster_version: u64,
+}
+
+impl WorldView {
+    pub(super) fn new(catalog: Arc<Catalog>, settings: WorldSettings) -> Self {
+        Self {
+            name: settings.name,
+            frame: 0,
+            start: settings.start,
+            rate: settings.rate,
+            dt: 1.0 / settings.rate,
+            seed: settings.seed,
+            surface: settings.surface,
+            catalog,
+            tables: Vec::new(),
+            slots: Slots::default(),
+            directory: Directory::default(),
+            grid: LazyGrid::default(),
+            extents: Extents::default(),
+            roster_version: 0,
+        }
+    }
+
+    /// The scenario's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The date and time of frame 0.
+    pub fn start(&self) -> Timestamp {
+        self.start
+    }
+
+    /// How many frames have run.
+    #[inline]
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// Simulated seconds since the start.
+    #[inline]
+    pub fn time(&self) -> f64 {
+        self.frame as f64 / self.rate
+    }
+
+    /// Frames in a simulated second.
+    pub fn rate(&self) -> f64 {
+        self.rate
+    }
+
+    /// The length of a frame in seconds.
+    #[inline]
+    pub fn dt(&self) -> f64 {
+        self.dt
+    }
+
+    /// The fewest frames that last this long.
+    pub fn frames_in(&self, seconds: f64) -> u64 {
+        // Without the margin, 0.1 s at 30 Hz would be four frames.
+        (seconds * self.rate - 1e-6).ceil() as u64
+    }
+
+    /// The seed of all random numbers.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The ground and the water.
+    #[inline]
+    pub fn surface(&self) -> &Surface {
+        &self.surface
+    }
+
+    /// How many objects there are.
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Whether there are no objects.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// A number that changes whenever an object comes or goes, or a route or an area changes shape.
+    pub fn roster_version(&self) -> u64 {
+        self.roster_version
+    }
+
+    /// The object that a handle stands for, if it still exists.
+    #[inline]
+    pub fn get(&self, handle: Handle) -> Option<Object<'_>> {
+        self.slots.place(handle).map(|place| self.at(place))
+    }
+
+    /// The object with this UUID.
+    pub fn by_uuid(&self, uuid: Uuid) -> Option<Object<'_>> {
+        self.get(self.directory.by_uuid(uuid)?)
+    }
+
+    /// The object with this network identity.
+    pub fn by_network_id(&self, id: NetworkId) -> Option<Object<'_>> {
+        self.get(self.directory.by_network_id(id)?)
+    }
+
+    /// The first object with this name, or else the first whose name differs only in letter case.
+    pub fn by_name(&self, name: &str) -> Option<Object<'_>> {
+        let similar = || self.directory.by_name(name).filter_map(|handle| self.get(handle));
+        let exact = similar().find(|object| object.name() == name);
+        exact.or_else(|| {
+            similar().find(|object| object.name().to_lowercase() == name.to_lowercase())
+        })
+    }
+
+    /// The object that a user means by a UUID or a name.
+    pub fn lookup(&self, uuid_or_name: &str) -> Option<Object<'_>> {
+        let by_uuid = Uuid::try_parse(uuid_or_name).ok().and_then(|uuid| self.by_uuid(uuid));
+        by_uuid.or_else(|| self.by_name(uuid_or_name))
+    }
+
+    /// Like [`lookup`](Self::lookup), but a miss is a fault that suggests the nearest name.
+    pub fn find(&self, uuid_or_name: &str) -> Result<Object<'_>, Fault> {
+        const MOST_COMPARED: usize = 20_000;
+        let names = self.objects().take(MOST_COMPARED).map(Object::name);
+        self.lookup(uuid_or_name).ok_or_else(|| Fault::unknown("name", uuid_or_name, names))
+    }
+
+    /// The name of an object, even if it is among the last 65,536 to be removed.
+    pub fn name_of(&self, handle: Handle) -> Option<&str> {
+        self.get(handle).map(Object::name).or_else(|| self.directory.departed_name(handle))
+    }
+
+    /// All objects, in the order of their handles.
+    pub fn objects(&self) -> impl Iterator<Item = Object<'_>> {
+        self.slots.in_order().map(|place| self.at(place))
+    }
+
+    /// The objects that are simulated here, in the order of their handles.
+    pub fn local_objects(&self) -> impl Iterator<Item = Object<'_>> {
+        self.objects().filter(|object| !object.identity().is_remote())
+    }
+
+    /// The objects whose type matches, in the order of their handles.
+    pub fn of_type(&self, pattern: TypePattern) -> impl Iterator<Item = Object<'_>> {
+        self.objects().filter(move |object| pattern.matches(object.identity().object_type()))
+    }
+
+    #[inline]
+    pub(super) fn at(&self, place: Place) -> Object<'_> {
+        Object { page: &self.tables[place.table as usize].pages[place.page()], row: place.row() }
+    }
+
+    /// The object, if it exists and may be changed here.
+    pub(crate) fn local(&self, handle: Handle) -> Result<Object<'_>, Error> {
+        let object = self.get(handle).ok_or(Error::StaleHandle)?;
+        if object.identity().is_remote() {
+            Err(Error::Remote(object.name().to_owned()))
+        } else {
+            Ok(object)
+        }
+    }
+
+    pub(crate) fn registry(&self) -> &Registry {
+        self.catalog.registry()
+    }
+
+    pub(crate) fn random(&self, object: Object<'_>, purpose: &str) -> Random {
+        Random::new(self.seed, object.identity().uuid(), self.frame, purpose)
+    }
+}
