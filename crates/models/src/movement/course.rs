@@ -1,0 +1,128 @@
+//! A place on the Earth and a way to face, which actuators move without trigonometry.
+
+use glam::DMat3;
+use serde::{Deserialize, Serialize};
+use theatrum_core::Kinematics;
+use theatrum_geo::{
+    DQuat, DVec3, LatLon, LocalFrame, Spot, geocentric_from_normal, geoid_height, wgs84,
+};
+
+/// Within this sine of a pole, longitude changes too fast to be updated by small steps.
+const NEAR_POLE: f64 = 1e-3;
+/// Radians, below which an angle equals its sine and its tangent to well under a millimetre.
+const SMALL_ANGLE: f64 = 1e-4;
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Course {
+    /// The ellipsoid's normal.
+    pub up: DVec3,
+    /// A level unit vector.
+    pub forward: DVec3,
+    /// The same place as `up`, kept because terrain is looked up by it.
+    pub at: LatLon,
+}
+
+impl Course {
+    pub fn of(kinematics: &Kinematics) -> Self {
+        let at = kinematics.geodetic().at;
+        let frame = LocalFrame::at(at);
+        Self {
+            up: frame.up,
+            forward: kinematics
+                .forward()
+                .reject_from_normalized(frame.up)
+                .normalize_or(frame.north),
+            at,
+        }
+    }
+
+    #[inline]
+    pub fn right(&self) -> DVec3 {
+        self.forward.cross(self.up)
+    }
+
+    /// How far a direction is ahead and to the right.
+    #[inline]
+    pub fn resolve(&self, direction: DVec3) -> (f64, f64) {
+        (direction.dot(self.forward), direction.dot(self.right()))
+    }
+
+    /// The tangent of the turn to the right that faces `direction`, limited to `most` either way.
+    #[inline]
+    pub fn turn_to(&self, direction: DVec3, most: f64) -> f64 {
+        let (ahead, right) = self.resolve(direction);
+        if right.abs() < most * ahead {
+            right / ahead
+        } else if ahead == 0.0 && right == 0.0 {
+            0.0
+        } else {
+            most.copysign(right)
+        }
+    }
+
+    /// Turns right by the angle with this tangent.
+    #[inline]
+    pub fn turn(&mut self, tangent: f64) {
+        self.forward = (self.forward + self.right() * tangent).normalize();
+    }
+
+    /// The course after going straight on for `distance` metres, `height` above sea level.
+    #[inline]
+    pub fn advanced(&self, distance: f64, height: f64) -> Self {
+        let Self { up, forward, .. } = *self;
+        let flattening = wgs84::E2 * up.z * up.z;
+        let radius = wgs84::A * (1.0 + flattening * (0.5 + 0.375 * flattening)) + height;
+        // The Earth curves more sharply from north to south, so the normal tips faster that way.
+        let tipping =
+            forward + (DVec3::Z - up * up.z) * (forward.z * wgs84::E2 / (1.0 - wgs84::E2));
+        let next = (up + tipping * (distance / radius)).normalize();
+        Self { up: next, forward: forward.reject_from_normalized(next), at: self.place_of(next) }
+    }
+
+    #[inline]
+    fn place_of(&self, next: DVec3) -> LatLon {
+        let (cos_lat, next_cos_lat) = (self.up.truncate().length(), next.truncate().length());
+        let north = next.z * cos_lat - next_cos_lat * self.up.z;
+        let east = self.up.truncate().perp_dot(next.truncate()) / (cos_lat * next_cos_lat);
+        let at = LatLon::new(self.at.lat + north.to_degrees(), self.at.lon + east.to_degrees());
+        let small =
+            cos_lat.min(next_cos_lat) > NEAR_POLE && north.abs().max(east.abs()) < SMALL_ANGLE;
+        if small && at.lon.abs() < 180.0 { at } else { LatLon::from_normal(next) }
+    }
+
+    #[inline]
+    pub fn position(&self, altitude: f64) -> DVec3 {
+        geocentric_from_normal(self.up, altitude + geoid_height(self.at))
+    }
+
+    /// The level vector that points uphill, as long as the slope is steep.
+    #[inline]
+    pub fn uphill(&self, ground: &Spot) -> DVec3 {
+        let cos_lat = self.up.truncate().length();
+        let east = if cos_lat > 1e-12 {
+            DVec3::new(-self.up.y, self.up.x, 0.0) / cos_lat
+        } else {
+            LocalFrame::at(self.at).east
+        };
+        east * ground.slope_east + self.up.cross(east) * ground.slope_north
+    }
+}
+
+/// The orientation of a body with these unit axes.
+#[inline]
+pub(super) fn orientation(nose: DVec3, roof: DVec3) -> DQuat {
+    DQuat::from_mat3(&DMat3::from_cols(nose, nose.cross(roof), -roof))
+}
+
+/// Tells an actuator whether the kinematics are still as it left them. If not, something else has
+/// moved the object, and the actuator goes on from there.
+#[inline]
+pub(super) fn fingerprint(kinematics: &Kinematics) -> u64 {
+    let numbers = [
+        kinematics.position.extend(0.0),
+        kinematics.velocity.extend(0.0),
+        kinematics.orientation.into(),
+    ];
+    let bits = numbers.into_iter().flat_map(|numbers| numbers.to_array()).map(f64::to_bits);
+    bits.fold(0, |sum: u64, bits| sum.rotate_left(5).wrapping_add(bits))
+}

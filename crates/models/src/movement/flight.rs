@@ -1,0 +1,142 @@
+//! What aeroplanes and helicopters have in common: a point that flies, with an attitude to match.
+
+use serde::{Deserialize, Serialize};
+use theatrum_core::{Init, Kinematics, Tick};
+use theatrum_geo::{Length, Surface};
+
+use super::course::{Course, fingerprint, orientation};
+use super::{Demand, GRAVITY, Leg, approach};
+
+/// An aircraft this near the surface, in metres, is on it.
+const TOUCHING: f64 = 0.1;
+/// The time in which most of a small error in altitude is made up, in seconds.
+const LEVELLING_TIME: f64 = 3.0;
+const VERTICAL_ACCELERATION: f64 = 0.4 * GRAVITY;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Flight {
+    pub course: Course,
+    pub altitude: f64,
+    /// Over the ground.
+    pub level_speed: f64,
+    pub climb: f64,
+    /// Radians, right wing down.
+    pub bank: f64,
+    /// Radians, nose up.
+    pub pitch: f64,
+    pub grounded: bool,
+    fingerprint: u64,
+}
+
+impl Flight {
+    /// Starts where the object was placed, or on the ground if that was under it.
+    pub fn placed(object: &mut Init<'_>) -> Self {
+        let placed = *object.me().kinematics();
+        let flight = Self::of(&placed, object.world().surface());
+        let depth = flight.altitude - placed.geodetic().alt;
+        if depth > 1.0 {
+            object.warn(format!(
+                "starts {depth:.0} m under the surface, and is put on it; raise `alt`, or use `agl` for height above ground"
+            ));
+        }
+        flight
+    }
+
+    /// The rest of `init`: holds the altitude, and gives the object its attitude.
+    pub fn start(&mut self, speed: f64, object: &mut Init<'_>) -> Result<(), theatrum_core::Fault> {
+        (self.level_speed, self.climb) = (speed, 0.0);
+        object.scratch::<Demand>()?.altitude = self.altitude;
+        *object.kinematics_mut() = self.pose();
+        Ok(())
+    }
+
+    fn of(kinematics: &Kinematics, surface: &Surface) -> Self {
+        let course = Course::of(kinematics);
+        let (altitude, ground) = (kinematics.geodetic().alt, surface.spot(course.at).height);
+        let climb = kinematics.velocity.dot(course.up);
+        let level_speed = kinematics.velocity.reject_from_normalized(course.up).length();
+        let grounded = altitude <= ground + TOUCHING;
+        Self {
+            course,
+            altitude: if grounded { ground } else { altitude },
+            level_speed,
+            climb,
+            grounded,
+            ..Self::default()
+        }
+    }
+
+    /// The start of a tick: takes up from wherever the object is, and reads the demand.
+    pub fn demand(&mut self, object: &Tick<'_>) -> Demand {
+        if let Some(moved) =
+            object.latest().filter(|latest| fingerprint(latest) != self.fingerprint)
+        {
+            *self = Self::of(moved, object.world().surface());
+        }
+        object.scratch().copied().unwrap_or_default()
+    }
+
+    /// Changes the rate of climb so as to level off at `altitude`.
+    pub fn climb_towards(&mut self, altitude: f64, most_climb: f64, dt: f64) {
+        let gap = altitude - self.altitude;
+        let rate = (gap.abs() / LEVELLING_TIME)
+            .min((VERTICAL_ACCELERATION * gap.abs()).sqrt())
+            .min(most_climb);
+        let wanted = if gap.abs() < 1e-3 { 0.0 } else { rate.copysign(gap) };
+        self.climb =
+            approach(self.climb, wanted, VERTICAL_ACCELERATION * dt, VERTICAL_ACCELERATION * dt);
+    }
+
+    /// The end of a tick: turns at `turn_rate` radians a second and moves, never below the surface.
+    pub fn fly(&mut self, turn_rate: f64, object: &mut Tick<'_>) {
+        let dt = object.dt();
+        self.course.turn(libm::tan((turn_rate * dt).clamp(-1.0, 1.0)));
+        self.course = self.course.advanced(self.level_speed * dt, self.altitude);
+        self.altitude += self.climb * dt;
+        let ground = object.world().surface().spot(self.course.at).height;
+        self.grounded =
+            self.altitude <= ground || (self.climb <= 0.0 && self.altitude <= ground + TOUCHING);
+        if self.grounded {
+            (self.altitude, self.climb) = (ground, self.climb.max(0.0));
+        }
+        *object.next_kinematics() = self.pose();
+    }
+
+    fn pose(&mut self) -> Kinematics {
+        let Course { up, forward, .. } = self.course;
+        let ((sin_pitch, cos_pitch), (sin_bank, cos_bank)) =
+            (libm::sincos(self.pitch), libm::sincos(self.bank));
+        let level_roof = up * cos_pitch - forward * sin_pitch;
+        let kinematics = Kinematics {
+            position: self.course.position(self.altitude),
+            velocity: forward * self.level_speed + up * self.climb,
+            orientation: orientation(
+                forward * cos_pitch + up * sin_pitch,
+                level_roof * cos_bank + self.course.right() * sin_bank,
+            ),
+        };
+        self.fingerprint = fingerprint(&kinematics);
+        kinematics
+    }
+}
+
+/// Metres above sea level, and whether that is on the surface.
+pub(super) fn height_of(object: &Tick<'_>) -> (f64, bool) {
+    let place = object.me().kinematics().geodetic();
+    (place.alt, place.alt <= object.world().surface().spot(place.at).height + TOUCHING)
+}
+
+/// Demands a leg's altitude, and returns it. Where the leg has none the aircraft keeps the one
+/// demanded before, unless it is on the ground: then it climbs by `take_off_height`.
+pub(super) fn demand_altitude(leg: &Leg, take_off_height: Length, object: &mut Tick<'_>) -> f64 {
+    let (altitude, grounded) = height_of(object);
+    let Some(demand) = object.scratch_mut::<Demand>() else { return altitude };
+    match leg.altitude() {
+        Some(wanted) => demand.altitude = wanted,
+        None if grounded && demand.altitude <= altitude + TOUCHING => {
+            demand.altitude = altitude + take_off_height.0
+        }
+        None => {}
+    }
+    demand.altitude
+}

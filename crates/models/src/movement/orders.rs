@@ -1,0 +1,143 @@
+//! The scratch values that pass between a task manager, a controller and an actuator.
+
+use serde::{Deserialize, Serialize};
+use theatrum_core::{Fault, Init, Tick};
+use theatrum_geo::DVec3;
+
+use super::Leg;
+
+/// What the task manager asks of the controller.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) enum Goal {
+    /// There has been no task yet, so the object goes on as it was created.
+    #[default]
+    None,
+    /// Stop, hover or circle.
+    Hold,
+    Travel(Leg),
+}
+
+/// What the task manager is told of a leg.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) enum Progress {
+    #[default]
+    UnderWay,
+    Arrived,
+    Blocked(Obstacle),
+}
+
+impl Progress {
+    pub(super) fn report(self, object: &mut Tick<'_>) {
+        if let Some(progress) = object.scratch_mut() {
+            *progress = self;
+        }
+    }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Obstacle {
+    Water,
+    Land,
+    NoActuator,
+}
+
+impl Obstacle {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Water => "water is in the way",
+            Self::Land => "land is in the way",
+            Self::NoActuator => "it has no actuator to move it",
+        }
+    }
+}
+
+/// What a controller asks of the actuator. It is scratch, and stands until it is written again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Demand {
+    /// The way to head, as a geocentric vector of any length. Zero is straight on.
+    pub direction: DVec3,
+    /// Metres a second.
+    pub speed: f64,
+    /// Metres above sea level, for aircraft.
+    pub altitude: f64,
+}
+
+impl Demand {
+    #[inline]
+    pub(super) fn steer(object: &mut Tick<'_>, direction: DVec3, speed: f64) {
+        if let Some(demand) = object.scratch_mut::<Self>() {
+            (demand.direction, demand.speed) = (direction, speed);
+        }
+    }
+}
+
+/// What the actuator can do, which it tells the controller so that the data says it only once.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Limits {
+    pub min_speed: f64,
+    /// For a task that gives no speed.
+    pub usual_speed: f64,
+    pub max_speed: f64,
+    pub braking: f64,
+    /// Radians a second.
+    pub turn_rate: f64,
+    /// The most sideways acceleration in a turn.
+    pub turn_acceleration: f64,
+}
+
+impl Limits {
+    #[inline]
+    pub fn speed_for(&self, leg: &Leg) -> f64 {
+        leg.speed().unwrap_or(self.usual_speed).max(self.min_speed).min(self.max_speed)
+    }
+
+    #[inline]
+    pub fn turn_radius(&self, speed: f64) -> f64 {
+        (speed / self.turn_rate).max(speed * speed / self.turn_acceleration)
+    }
+
+    #[inline]
+    pub fn speed_for_radius(&self, radius: f64) -> f64 {
+        (radius * self.turn_rate).min((radius * self.turn_acceleration).sqrt())
+    }
+
+    /// An actuator's part of `init`. Returns the speed to start at: the one asked for if it is
+    /// possible, which then also stands in for the cruising speed.
+    pub fn publish(mut self, least_speed: f64, object: &mut Init<'_>) -> Result<f64, Fault> {
+        let asked = object.requested_speed();
+        let speed = asked.unwrap_or(if least_speed > 0.0 { self.usual_speed } else { 0.0 });
+        let possible = speed.max(least_speed).min(self.max_speed);
+        if possible != speed {
+            object.warn(format!(
+                "starts at {possible:.1} m/s, since {speed:.1} m/s is beyond its limits; change `speed`, or the limit with `set`"
+            ));
+        }
+        if asked.is_some() && possible > 0.0 {
+            self.usual_speed = possible;
+        }
+        *object.scratch()? = self;
+        object.scratch::<Demand>()?.speed = possible;
+        object.wake_on::<Demand>()?;
+        Ok(possible)
+    }
+}
+
+/// A controller's part of `init`.
+pub(super) fn await_goal(object: &mut Init<'_>) -> Result<(), Fault> {
+    object.sleep();
+    object.wake_on::<Goal>()
+}
+
+/// What a controller has to work with. Where there is nothing, it is put to sleep.
+#[inline]
+pub(super) fn briefing(object: &mut Tick<'_>) -> Option<(Option<Leg>, Limits)> {
+    match (object.scratch::<Goal>(), object.scratch::<Limits>()) {
+        (Some(Goal::Travel(leg)), Some(limits)) => return Some((Some(*leg), *limits)),
+        (Some(Goal::Hold), Some(limits)) => return Some((None, *limits)),
+        (Some(Goal::Travel(_)), None) => Progress::Blocked(Obstacle::NoActuator).report(object),
+        _ => {}
+    }
+    object.sleep();
+    None
+}

@@ -1,0 +1,268 @@
+//! Moving over the ground or the water.
+
+use std::marker::PhantomData;
+
+use serde::{Deserialize, Serialize};
+use theatrum_core::{Behaviour, Fault, Init, Kinematics, Page, Part, Tick};
+use theatrum_geo::{Acceleration, Cover, DVec3, LatLon, Speed, Spot, Surface, TurnRate};
+
+use super::course::{Course, fingerprint, orientation};
+use super::orders::{Limits, Obstacle};
+use super::{Demand, Progress, approach};
+use crate::checks;
+
+/// Rows that go through the short loops together. Their working values stay in the first cache.
+const BATCH: usize = 64;
+
+/// What a surface mover moves on.
+pub(super) trait Gear: Default + Send + Sync + 'static {
+    /// Where it cannot go.
+    const BARRED: Cover;
+    /// Whether it pitches and rolls with the ground.
+    const TILTS: bool;
+}
+
+#[derive(Default)]
+pub(super) struct Wheels;
+#[derive(Default)]
+pub(super) struct Keel;
+#[derive(Default)]
+pub(super) struct Legs;
+
+impl Gear for Wheels {
+    const BARRED: Cover = Cover::Water;
+    const TILTS: bool = true;
+}
+
+impl Gear for Keel {
+    const BARRED: Cover = Cover::Land;
+    const TILTS: bool = false;
+}
+
+impl Gear for Legs {
+    const BARRED: Cover = Cover::Water;
+    const TILTS: bool = false;
+}
+
+#[derive(Deserialize)]
+pub(super) struct Settings {
+    max_speed: Speed,
+    cruise_speed: Speed,
+    acceleration: Acceleration,
+    braking: Acceleration,
+    turn_rate: TurnRate,
+    /// The fastest that it gains height, which slows it on a steep hill.
+    climb_rate: Option<Speed>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct SurfaceActuator<G> {
+    course: Course,
+    altitude: f64,
+    /// Along the slope.
+    speed: f64,
+    /// The sine and cosine of the slope ahead.
+    incline: (f64, f64),
+    fingerprint: u64,
+    #[serde(skip)]
+    gear: PhantomData<G>,
+}
+
+/// A step that is yet to be checked against the ground.
+#[derive(Clone, Copy, Default)]
+struct Stride {
+    course: Course,
+    /// Whether it faces the way that is demanded, so that turning further would not help.
+    facing: bool,
+    /// Whether it is demanded to stand still.
+    at_ease: bool,
+}
+
+impl<G: Gear> SurfaceActuator<G> {
+    /// Takes up from wherever the object is.
+    fn adopt(&mut self, kinematics: &Kinematics, surface: &Surface) -> Kinematics {
+        self.course = Course::of(kinematics);
+        self.speed = kinematics.speed();
+        self.pose(&surface.spot(self.course.at))
+    }
+
+    #[inline]
+    fn stride(&mut self, settings: &Settings, demand: &Demand, dt: f64) -> Stride {
+        let most_turn = settings.turn_rate.0.to_radians() * dt;
+        let turn = self.course.turn_to(demand.direction, most_turn);
+        self.course.turn(turn);
+
+        let (sine, cosine) = self.incline;
+        let mut wanted = demand.speed.max(0.0).min(settings.max_speed.0);
+        if let Some(Speed(climb_rate)) =
+            settings.climb_rate.filter(|climb_rate| wanted * sine > climb_rate.0)
+        {
+            wanted = climb_rate / sine;
+        }
+        self.speed =
+            approach(self.speed, wanted, settings.braking.0 * dt, settings.acceleration.0 * dt);
+        Stride {
+            course: self.course.advanced(self.speed * cosine * dt, self.altitude),
+            facing: turn.abs() < most_turn,
+            at_ease: demand.speed <= 0.0 && demand.direction == DVec3::ZERO,
+        }
+    }
+
+    /// Takes the step if the ground there allows it. Also tells whether more must be done by `settle`.
+    #[inline]
+    fn land(&mut self, stride: &Stride, ground: &Spot, surface: &Surface) -> (Kinematics, bool) {
+        if ground.cover == G::BARRED {
+            self.speed = 0.0;
+            return (self.pose(&surface.spot(self.course.at)), stride.facing);
+        }
+        self.course = stride.course;
+        (self.pose(ground), stride.at_ease && self.speed == 0.0)
+    }
+
+    /// For a mover that has come to a stop, as demanded or at the shore.
+    fn settle(stride: &Stride, object: &mut Tick<'_>) {
+        if !stride.at_ease {
+            Progress::Blocked(if G::BARRED == Cover::Water {
+                Obstacle::Water
+            } else {
+                Obstacle::Land
+            })
+            .report(object);
+        }
+        object.sleep();
+    }
+
+    #[inline]
+    fn pose(&mut self, ground: &Spot) -> Kinematics {
+        let Course { up, forward, .. } = self.course;
+        let uphill = self.course.uphill(ground);
+        let rise = uphill.dot(forward);
+        let cosine = 1.0 / (1.0 + rise * rise).sqrt();
+        let way = (forward + up * rise) * cosine;
+        (self.altitude, self.incline) = (ground.height, (rise * cosine, cosine));
+        let kinematics = Kinematics {
+            position: self.course.position(ground.height),
+            velocity: way * self.speed,
+            orientation: if G::TILTS {
+                orientation(way, (up - uphill).normalize())
+            } else {
+                orientation(forward, up)
+            },
+        };
+        self.fingerprint = fingerprint(&kinematics);
+        kinematics
+    }
+
+    fn warn_of_wrong_side(object: &mut Init<'_>) {
+        let level = object.world().surface().water_level();
+        object.warn(if G::BARRED == Cover::Water {
+            format!(
+                "starts in water (ground at or below {level} m), where it cannot move; move it, lower `water_level` \
+                 under [terrain], or draw an [[area]] round it with surface = \"land\""
+            )
+        } else {
+            format!(
+                "starts on land (ground above {level} m), where it cannot move; move it, raise `water_level` \
+                 under [terrain], or draw an [[area]] round it with surface = \"water\""
+            )
+        });
+    }
+}
+
+impl<G: Gear> Behaviour for SurfaceActuator<G> {
+    type Settings = Settings;
+
+    fn check(settings: &Settings) -> Result<(), Fault> {
+        checks::positive(&[
+            ("max_speed", settings.max_speed.0),
+            ("cruise_speed", settings.cruise_speed.0),
+            ("acceleration", settings.acceleration.0),
+            ("braking", settings.braking.0),
+            ("turn_rate", settings.turn_rate.0),
+            ("climb_rate", settings.climb_rate.map_or(1.0, |rate| rate.0)),
+        ])
+    }
+
+    fn init(&mut self, settings: &Settings, object: &mut Init<'_>) -> Result<(), Fault> {
+        let limits = Limits {
+            min_speed: 0.0,
+            usual_speed: settings.cruise_speed.0,
+            max_speed: settings.max_speed.0,
+            braking: settings.braking.0,
+            turn_rate: settings.turn_rate.0.to_radians(),
+            turn_acceleration: f64::from(f32::MAX),
+        };
+        self.speed = limits.publish(0.0, object)?;
+        self.course = Course::of(object.me().kinematics());
+        let ground = object.world().surface().spot(self.course.at);
+        *object.kinematics_mut() = self.pose(&ground);
+        if ground.cover == G::BARRED {
+            Self::warn_of_wrong_side(object);
+        }
+        if self.speed == 0.0 {
+            object.sleep();
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self, settings: &Settings, object: &mut Tick<'_>) {
+        let surface = object.world().surface();
+        if let Some(moved) =
+            object.latest().filter(|latest| fingerprint(latest) != self.fingerprint)
+        {
+            self.adopt(moved, surface);
+        }
+        let stride =
+            self.stride(settings, &object.scratch().copied().unwrap_or_default(), object.dt());
+        let (kinematics, stopped) = self.land(&stride, &surface.spot(stride.course.at), surface);
+        *object.next_kinematics() = kinematics;
+        if stopped {
+            Self::settle(&stride, object);
+        }
+    }
+
+    /// The same steps as `tick`, each as its own loop, so that the processor overlaps the rows' slow
+    /// divisions and their reads of the terrain.
+    fn tick_page(parts: &mut [Part<Self>], page: &mut Page<'_>) {
+        let (surface, dt) = (page.world().surface(), page.world().dt());
+        let mut due = page.due();
+        let mut rows = [0; BATCH];
+        let mut strides = [Stride::default(); BATCH];
+        let mut places = [LatLon::default(); BATCH];
+        let mut grounds = [Spot::default(); BATCH];
+        let mut stopped = [false; BATCH];
+        while due.len() > 0 {
+            let count = rows.iter_mut().zip(&mut due).map(|(slot, row)| *slot = row).count();
+            let rows = &rows[..count];
+
+            let Some(kinematics) = page.writer::<Kinematics>() else { return };
+            for &row in rows {
+                let (mover, _) = parts[row].split();
+                if fingerprint(kinematics.latest(row)) != mover.fingerprint {
+                    mover.adopt(kinematics.latest(row), surface);
+                }
+            }
+
+            let Some(demands) = page.scratch::<Demand>() else { return };
+            for ((&row, stride), place) in rows.iter().zip(&mut strides).zip(&mut places) {
+                let (mover, settings) = parts[row].split();
+                *stride = mover.stride(settings, &demands[row], dt);
+                *place = stride.course.at;
+            }
+
+            surface.spots(&places[..count], &mut grounds[..count]);
+
+            let Some(mut kinematics) = page.writer::<Kinematics>() else { return };
+            for (index, &row) in rows.iter().enumerate() {
+                let (pose, has_stopped) =
+                    parts[row].split().0.land(&strides[index], &grounds[index], surface);
+                kinematics.set(row, pose);
+                stopped[index] = has_stopped;
+            }
+
+            for (index, &row) in rows.iter().enumerate().filter(|(index, _)| stopped[*index]) {
+                Self::settle(&strides[index], &mut page.object(row));
+            }
+        }
+    }
+}
