@@ -1,0 +1,216 @@
+//! The `[terrain]` table of a scenario or a theater, and the engines that it can name.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use theatrum_core::value::{self, Table, Value};
+use theatrum_core::{Error, Fault};
+use theatrum_geo::{ElevationFiles, Flat, LatLon, Length, Position, Surface, Terrain};
+
+/// What a terrain engine is told besides its own settings.
+pub struct TerrainSite<'a> {
+    folder: &'a Path,
+    centre: LatLon,
+    pub(crate) warnings: &'a mut Vec<String>,
+    pub(crate) files: &'a mut Vec<PathBuf>,
+}
+
+impl TerrainSite<'_> {
+    /// The table's `centre`, or else latitude and longitude 0.
+    pub fn centre(&self) -> LatLon {
+        self.centre
+    }
+
+    /// Where a file is that the table names. The run will refuse to write over it.
+    pub fn input_file(&mut self, written: &str) -> PathBuf {
+        let path = self.folder.join(written);
+        // A scenario from Windows works elsewhere too.
+        let path = if path.exists() { path } else { self.folder.join(written.replace('\\', "/")) };
+        self.files.push(path.clone());
+        path
+    }
+
+    /// Tells the user something about the terrain.
+    pub fn warn(&mut self, warning: String) {
+        self.warnings.push(warning);
+    }
+}
+
+type Engine =
+    Arc<dyn Fn(&Value, &mut TerrainSite<'_>) -> Result<Arc<dyn Terrain>, Fault> + Send + Sync>;
+
+/// The terrain engines by name. `files`, `flat`, `island` and `rolling` are built in.
+#[derive(Clone)]
+pub struct TerrainEngines(Vec<(String, Engine)>);
+
+impl Default for TerrainEngines {
+    fn default() -> Self {
+        let mut engines = Self(Vec::new());
+        engines.insert("files", open_files);
+        engines.insert("flat", flat);
+        engines.insert("island", |settings: IslandSettings, site| {
+            Ok(theatrum_geo::island(site.centre, settings.seed))
+        });
+        engines.insert("rolling", rolling);
+        engines
+    }
+}
+
+impl TerrainEngines {
+    /// Registers an engine. Its settings are the keys of `[terrain]` that are not common to all.
+    pub fn register<S: DeserializeOwned, T: Terrain + 'static>(
+        &mut self,
+        name: &str,
+        build: impl Fn(S, &mut TerrainSite<'_>) -> Result<T, Fault> + Send + Sync + 'static,
+    ) -> Result<(), Error> {
+        if self.0.iter().any(|(known, _)| value::same_key(known, name)) {
+            return Err(Error::AlreadyRegistered(name.to_owned()));
+        }
+        self.insert(name, build);
+        Ok(())
+    }
+
+    fn insert<S: DeserializeOwned, T: Terrain + 'static>(
+        &mut self,
+        name: &str,
+        build: impl Fn(S, &mut TerrainSite<'_>) -> Result<T, Fault> + Send + Sync + 'static,
+    ) {
+        self.0.push((
+            name.to_owned(),
+            Arc::new(move |settings, site| Ok(Arc::new(build(value::read(settings)?, site)?))),
+        ));
+    }
+
+    /// Builds the ground that a table describes. Its paths are relative to `folder`.
+    pub(crate) fn build(
+        &self,
+        table: &Table,
+        folder: &Path,
+        warnings: &mut Vec<String>,
+        files: &mut Vec<PathBuf>,
+    ) -> Result<Surface, Fault> {
+        let name = value::optional::<&str>(table, "engine")?.unwrap_or("files");
+        let (_, engine) =
+            self.0.iter().find(|(known, _)| value::same_key(known, name)).ok_or_else(|| {
+                Fault::unknown("terrain engine", name, self.0.iter().map(|(known, _)| known))
+                    .under("engine")
+            })?;
+        let mut settings = table.clone();
+        settings.retain(|key, _| !COMMON_KEYS.iter().any(|common| value::same_key(common, key)));
+        let mut site =
+            TerrainSite { folder, centre: centre(table)?.unwrap_or_default(), warnings, files };
+        let terrain = engine(&settings.into(), &mut site)
+            .map_err(|fault| suggest_common_key(fault, table))?;
+        adjust(Surface::new(terrain), table)
+    }
+}
+
+const COMMON_KEYS: [&str; 4] = ["engine", "centre", "center", "water_level"];
+
+/// An engine suggests only its own keys, but the user may have meant one that all engines share.
+fn suggest_common_key(fault: Fault, table: &Table) -> Fault {
+    let mistyped = |key: &&String| fault.cause() == format!("unknown key {key:?}");
+    match table
+        .keys()
+        .find(mistyped)
+        .filter(|key| theatrum_core::nearest(key, COMMON_KEYS).is_some())
+    {
+        Some(key) => Fault::unknown("key", key, COMMON_KEYS).under(key.as_str()),
+        None => fault,
+    }
+}
+
+/// Whether a table describes ground of its own, and does not only adjust its theater's.
+pub(crate) fn names_ground(table: &Table) -> bool {
+    table.keys().any(|key| !COMMON_KEYS[1..].iter().any(|common| value::same_key(common, key)))
+}
+
+/// Applies a table's `centre` and `water_level`.
+pub(crate) fn adjust(mut surface: Surface, table: &Table) -> Result<Surface, Fault> {
+    if let Some(centre) = centre(table)? {
+        surface = surface.with_centre(centre);
+    }
+    if let Some(level) = value::optional(table, "water_level")? {
+        surface = surface.with_water_level(earthly_height("water_level", level)?);
+    }
+    Ok(surface)
+}
+
+fn centre(table: &Table) -> Result<Option<LatLon>, Fault> {
+    let written =
+        value::optional::<Position>(table, "centre")?.or(value::optional(table, "center")?);
+    Ok(written.map(|position| position.lat_lon(LatLon::default())))
+}
+
+fn earthly_height(key: &str, Length(height): Length) -> Result<f64, Fault> {
+    if (-12_000.0..=10_000.0).contains(&height) {
+        return Ok(height);
+    }
+    let cause = format!("no ground is {height} m above sea level");
+    Err(Fault::new(cause, "write a height from -12000 to 10000 m").under(key))
+}
+
+#[derive(Deserialize)]
+struct FileSettings {
+    files: Value,
+}
+
+fn open_files(settings: FileSettings, site: &mut TerrainSite<'_>) -> Result<ElevationFiles, Fault> {
+    let written: Vec<&str> = match &settings.files {
+        Value::String(only) => vec![only],
+        several => value::read(several).map_err(|fault| fault.under("files"))?,
+    };
+    if written.is_empty() {
+        return Err(Fault::new(
+            "the list of files is empty",
+            "name an elevation file, or write engine = \"flat\"",
+        )
+        .under("files"));
+    }
+    let paths: Vec<PathBuf> = written.into_iter().map(|written| site.input_file(written)).collect();
+    let terrain = ElevationFiles::open(&paths).map_err(|error| {
+        let index = paths.iter().position(|path| *path == error.path).unwrap_or(0);
+        let cause =
+            format!("cannot read the terrain file {}: {}", error.path.display(), error.cause);
+        Fault::new(cause, error.remedy).under(index).under("files")
+    })?;
+    site.warnings.extend(terrain.notes());
+    Ok(terrain)
+}
+
+#[derive(Deserialize)]
+struct FlatSettings {
+    #[serde(default)]
+    height: Length,
+}
+
+fn flat(settings: FlatSettings, _: &mut TerrainSite<'_>) -> Result<Flat, Fault> {
+    earthly_height("height", settings.height).map(Flat::new)
+}
+
+#[derive(Deserialize)]
+struct IslandSettings {
+    #[serde(default)]
+    seed: u64,
+}
+
+#[derive(Deserialize)]
+struct RollingSettings {
+    width: Length,
+    #[serde(default)]
+    seed: u64,
+}
+
+fn rolling(
+    settings: RollingSettings,
+    site: &mut TerrainSite<'_>,
+) -> Result<impl Terrain + use<>, Fault> {
+    let Length(width) = settings.width;
+    if !(100.0..=800_000.0).contains(&width) {
+        let cause = format!("rolling terrain cannot be {width} m wide");
+        return Err(Fault::new(cause, "write a width from 100 m to 800 km").under("width"));
+    }
+    Ok(theatrum_geo::rolling(site.centre, width, settings.seed))
+}
