@@ -1,0 +1,15 @@
+//! What a run leaves behind: tracks, events and a summary.
+
+mod events;
+mod summary;
+mod tracks;
+
+pub use events::{NamedEvent, write_events};
+pub use summary::{FrameMilliseconds, FrameTimes, Summary};
+pub use tracks::{Pose, Tracks};
+
+/// `value` to so many decimals, and never minus zero.
+pub fn rounded(value: f64, decimals: u32) -> f64 {
+    let scale = 10_u64.pow(decimals) as f64;
+    (value * scale).round() / scale + 0.0
+}

@@ -1,0 +1,140 @@
+//! `POST /commands`.
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::extract::rejection::BytesRejection;
+use axum::http::StatusCode;
+use serde::Serialize;
+use theatrum_core::value::{self, MAX_DEPTH, Value, json};
+use theatrum_core::{Command, Fault};
+use utoipa::openapi::{RefOr, Schema};
+use utoipa::{PartialSchema, ToSchema};
+
+use crate::failure::Failure;
+use crate::link::Link;
+
+pub(crate) const MOST_BYTES: usize = 1 << 20;
+
+/// A command has taken effect.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Applied {
+    /// The frame before which it did.
+    frame: u64,
+    /// The UUID of the object that it concerned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
+}
+
+/// Applies one command between two frames.
+#[utoipa::path(
+    post,
+    path = "/api/v1/commands",
+    operation_id = "applyCommand",
+    tag = "commands",
+    request_body = CommandSchema,
+    responses(
+        (status = OK, description = "It took effect.", body = Applied),
+        (status = BAD_REQUEST, description = "It was refused, and nothing changed.", body = Failure),
+        (status = PAYLOAD_TOO_LARGE, description = "It is over 1 MiB.", body = Failure),
+    )
+)]
+pub(crate) async fn apply(
+    State(link): State<Link>,
+    body: Result<Bytes, BytesRejection>,
+) -> Result<Json<Applied>, Failure> {
+    let body = body.map_err(|rejection| match rejection.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => Failure::new(
+            rejection.status(),
+            "the command is past the limit of 1 MiB",
+            "send it as several",
+        ),
+        status => Failure::new(status, rejection.body_text(), "send the command again"),
+    })?;
+    let refused = |fault: Fault| Failure::of(StatusCode::BAD_REQUEST, &fault);
+    let command = read(&body).map_err(refused)?;
+    let applied = link.with_world(move |world| {
+        let object = world
+            .apply(command)
+            .map_err(|error| error.fault())?
+            .and_then(|handle| world.get(handle));
+        Ok(Applied {
+            frame: world.frame(),
+            id: object.map(|object| object.identity().uuid().to_string()),
+        })
+    });
+    applied.await?.map(Json).map_err(refused)
+}
+
+fn read(body: &[u8]) -> Result<Command, Fault> {
+    let written: Value = serde_json::from_slice(
+        body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body),
+    )
+    .map_err(|error| {
+        if error.to_string().contains("recursion") {
+            return value::too_deep();
+        }
+        Fault::new(
+            format!("the body is not JSON: {error}"),
+            "send an object such as {\"command\": \"pause\"}",
+        )
+    })?;
+    if depth(&written) > MAX_DEPTH { Err(value::too_deep()) } else { Command::read(&written) }
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(table) => 1 + table.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+/// Describes commands as people write them, which is looser than their Rust types.
+struct CommandSchema;
+
+impl ToSchema for CommandSchema {
+    fn name() -> std::borrow::Cow<'static, str> {
+        "Command".into()
+    }
+}
+
+impl PartialSchema for CommandSchema {
+    fn schema() -> RefOr<Schema> {
+        let typed =
+            |types: Value, description: &str| json!({ "type": types, "description": description });
+        let object = typed(json!("string"), "A name or a UUID.");
+        let position = typed(json!(["string", "object"]), "A position, as in a scenario.");
+        let plan = json!({ "type": "array", "items": typed(json!("object"), "A step, as in a scenario.") });
+        let command = |name: &str, required: &[&str], mut keys: Value| {
+            keys["command"] = json!({ "type": "string", "enum": [name] });
+            let required = [&["command"], required].concat();
+            json!({ "type": "object", "title": name, "required": required, "properties": keys, "additionalProperties": false })
+        };
+        let points = json!({ "type": "array", "items": position });
+        let new_object = json!({
+            "type": typed(json!("string"), "A definition's path, or an entity type."),
+            "name": { "type": "string" },
+            "force": { "type": "string", "enum": ["friendly", "opposing", "neutral", "other"] },
+            "at": position,
+            "heading": typed(json!(["number", "string"]), "Degrees clockwise from north."),
+            "speed": typed(json!(["number", "string"]), "Metres a second, or text with a unit."),
+            "plan": plan,
+            "set": typed(json!("object"), "Overrides of the definition."),
+            "points": points,
+            "holes": { "type": "array", "items": points },
+            "uuid": { "type": "string", "format": "uuid" },
+            "publish": { "type": "boolean" },
+        });
+        let schema = json!({ "oneOf": [
+            command("pause", &[], json!({})),
+            command("resume", &[], json!({})),
+            command("step", &[], json!({ "frames": typed(json!("integer"), "1 by default.") })),
+            command("speed", &["factor"], json!({ "factor": typed(json!(["number", "string"]), "A factor, or max.") })),
+            command("create", &["type"], new_object),
+            command("remove", &["object"], json!({ "object": object })),
+            command("plan", &["object", "plan"], json!({ "object": object, "plan": plan })),
+        ]});
+        serde_json::from_value(schema).expect("this is a schema")
+    }
+}

@@ -1,0 +1,115 @@
+//! The HTTP API, the state stream and the viewer's files.
+//!
+//! The server runs on its own thread and never touches the world. The loop that owns the world
+//! calls [`Server::answer`] and [`Server::publish`] between frames, and neither waits for a client.
+
+// The wall clock only paces what viewers are sent.
+#![allow(clippy::disallowed_methods)]
+
+mod commands;
+mod failure;
+mod guard;
+mod link;
+mod objects;
+mod pages;
+mod relief;
+mod routes;
+mod stream;
+
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use theatrum_core::{Event, World, WorldView};
+use tokio::sync::oneshot;
+
+use guard::Guard;
+use link::{Errand, Link};
+use stream::Publisher;
+
+/// How long viewers and open requests get to finish once the run has ended.
+const FAREWELL: Duration = Duration::from_secs(1);
+/// The longest that requests may hold up a frame that is already due.
+const ERRAND_TIME: Duration = Duration::from_millis(5);
+
+/// A running server. Dropping it stops it.
+pub struct Server {
+    url: String,
+    errands: mpsc::Receiver<Errand>,
+    publisher: Publisher,
+    // Dropping this tells the server's thread to stop.
+    _running: oneshot::Sender<()>,
+}
+
+impl Server {
+    /// Serves a world on a bound socket. Off loopback, requests need the token in [`url`](Self::url).
+    pub fn start(listener: TcpListener, world: &WorldView) -> io::Result<Self> {
+        let mut address = listener.local_addr()?;
+        let guard = Arc::new(Guard::new(address)?);
+        if address.ip().is_unspecified() {
+            address = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), address.port());
+        }
+        let url = format!("http://{address}/{}", guard.query());
+
+        let (publisher, subscriptions) = Publisher::new(world);
+        let (link, errands) = Link::new(world.surface().clone(), subscriptions);
+        let (running, stopped) = oneshot::channel();
+        // Tiles are drawn one at a time, so that a map never takes more than a core from the frame.
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .max_blocking_threads(1)
+            .build()?;
+        listener.set_nonblocking(true)?;
+        let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+        std::thread::Builder::new().name("server".into()).spawn(move || {
+            runtime.spawn(axum::serve(listener, routes::router(link, guard)).into_future());
+            drop(runtime.block_on(stopped));
+        })?;
+        Ok(Self { url, errands, publisher, _running: running })
+    }
+
+    /// The address to open in a browser.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// Answers the requests that need the world, after waiting up to `patience` for the first.
+    pub fn answer(&mut self, world: &mut World, patience: Duration) {
+        let mut errand = if patience.is_zero() {
+            self.errands.try_recv().ok()
+        } else {
+            self.errands.recv_timeout(patience).ok()
+        };
+        let began = errand.is_some().then(Instant::now);
+        while let Some(work) = errand {
+            work(world);
+            errand = began
+                .filter(|began| began.elapsed() < ERRAND_TIME)
+                .and_then(|_| self.errands.try_recv().ok());
+        }
+    }
+
+    /// Notes events for the viewers' logs.
+    pub fn log(&mut self, events: &[Event], time: f64, world: &WorldView) {
+        self.publisher.log(events, time, world);
+    }
+
+    /// Offers viewers the current frame, if any are watching and it is time for another.
+    /// `achieved_speed` is in simulated seconds per real second.
+    pub fn publish(&mut self, world: &World, achieved_speed: f64) {
+        self.publisher.offer(world, achieved_speed);
+    }
+
+    /// Tells viewers that the run has ended, and gives them a moment to hear it.
+    pub fn finish(mut self, world: &mut World) {
+        self.publisher.end(world);
+        let began = Instant::now();
+        loop {
+            self.answer(world, Duration::from_millis(10));
+            if !self.publisher.is_watched() || began.elapsed() > FAREWELL {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Which handler answers which path.
+
+use std::sync::Arc;
+
+use axum::extract::DefaultBodyLimit;
+use axum::routing::{get, post};
+use axum::{Json, Router, middleware};
+use utoipa::OpenApi;
+
+use crate::guard::{self, Guard};
+use crate::link::Link;
+use crate::{commands, objects, pages, relief, stream};
+
+#[derive(OpenApi)]
+#[openapi(
+    info(
+        title = "Theatrum",
+        description = "Reads and commands a running simulation.",
+        version = "1"
+    ),
+    paths(objects::list, objects::one, commands::apply, relief::tile, stream::socket::open)
+)]
+struct Api;
+
+pub(crate) fn router(link: Link, guard: Arc<Guard>) -> Router {
+    Router::new()
+        .route("/api/v1/objects", get(objects::list))
+        .route("/api/v1/objects/{id}", get(objects::one))
+        .route(
+            "/api/v1/commands",
+            post(commands::apply).layer(DefaultBodyLimit::max(commands::MOST_BYTES)),
+        )
+        .route("/api/v1/relief/{z}/{x}/{y}", get(relief::tile))
+        .route("/api/v1/stream", get(stream::socket::open))
+        .route("/api/v1/openapi.json", get(async || Json(Api::openapi())))
+        .fallback(get(pages::file))
+        .layer(middleware::from_fn_with_state(guard, guard::admit))
+        .with_state(link)
+}

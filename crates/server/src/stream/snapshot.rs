@@ -1,0 +1,100 @@
+//! One frame as viewers need it, and its binary form.
+
+use std::sync::{Arc, OnceLock};
+
+use theatrum_core::{Damage, Kinematics, Value};
+use theatrum_geo::LatLon;
+use theatrum_record::Pose;
+
+use super::FORMAT;
+use super::roster::Member;
+
+const UNITS_PER_DEGREE: f64 = 1e7;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ClockState {
+    Running,
+    Paused,
+    Ended,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Clock {
+    pub state: ClockState,
+    pub time: f64,
+    pub frame: u64,
+    /// 0 for as fast as possible.
+    pub asked_speed: f32,
+    pub achieved_speed: f32,
+}
+
+impl Clock {
+    pub fn header(&self, records: usize) -> Vec<u8> {
+        let fields: [&[u8]; 6] = [
+            &[FORMAT, self.state as u8, 0, 0],
+            &(records as u32).to_le_bytes(),
+            &self.time.to_le_bytes(),
+            &(self.frame as f64).to_le_bytes(),
+            &self.asked_speed.to_le_bytes(),
+            &self.achieved_speed.to_le_bytes(),
+        ];
+        fields.concat()
+    }
+}
+
+pub(super) struct Snapshot {
+    pub clock: Clock,
+    pub members: Arc<Vec<Arc<Member>>>,
+    /// One for each member.
+    pub states: Vec<(Kinematics, Damage)>,
+    /// The latest events, each with its number in the run.
+    pub events: Vec<(u64, Arc<Value>)>,
+    pub records: OnceLock<Vec<Record>>,
+}
+
+impl Snapshot {
+    /// One for each member. They are worked out once for all viewers, and off the frame's thread.
+    pub fn records(&self) -> &[Record] {
+        self.records.get_or_init(|| {
+            self.members
+                .iter()
+                .zip(&self.states)
+                .map(|(member, (kinematics, damage))| Record::new(member.key, kinematics, *damage))
+                .collect()
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Record(pub [u8; 32]);
+
+impl Record {
+    fn new(key: u32, kinematics: &Kinematics, damage: Damage) -> Self {
+        let pose = Pose::from(kinematics);
+        let coordinate = |degrees: f64| ((degrees * UNITS_PER_DEGREE).round() as i32).to_le_bytes();
+        let angle =
+            |degrees: f64| ((degrees / 360.0 * 65_536.0).round() as i32 as u16).to_le_bytes();
+        let fields: [&[u8]; 9] = [
+            &key.to_le_bytes(),
+            &coordinate(pose.lat),
+            &coordinate(pose.lon),
+            &(pose.alt as f32).to_le_bytes(),
+            &angle(pose.heading),
+            &angle(pose.pitch),
+            &angle(pose.roll),
+            &[damage as u8, 0],
+            &(pose.speed as f32).to_le_bytes(),
+        ];
+        let mut bytes = [0; 32];
+        bytes.iter_mut().zip(fields.into_iter().flatten()).for_each(|(byte, value)| *byte = *value);
+        Self(bytes)
+    }
+
+    pub fn place(&self) -> LatLon {
+        let degrees = |at: usize| {
+            f64::from(i32::from_le_bytes(std::array::from_fn(|byte| self.0[at + byte])))
+                / UNITS_PER_DEGREE
+        };
+        LatLon::new(degrees(4), degrees(8))
+    }
+}

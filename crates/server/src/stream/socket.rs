@@ -1,0 +1,106 @@
+//! One viewer's WebSocket.
+
+use std::time::Duration;
+
+use axum::extract::State;
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::response::Response;
+use serde::Deserialize;
+use theatrum_geo::Bounds;
+use tokio::time::{Instant, sleep_until};
+
+use super::Subscriptions;
+use super::changes::Known;
+use super::snapshot::ClockState;
+use crate::link::Link;
+
+const MOST_UNACKNOWLEDGED: u32 = 2;
+const BYTES_A_SECOND: f64 = 4e6;
+/// How often objects out of view are brought up to date.
+const OUT_OF_VIEW_PERIOD: Duration = Duration::from_secs(2);
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+enum FromViewer {
+    Ack,
+    View { bounds: Option<Bounds> },
+}
+
+/// Opens the state stream, a WebSocket.
+#[utoipa::path(
+    get,
+    path = "/api/v1/stream",
+    operation_id = "openStream",
+    tag = "map",
+    responses((status = SWITCHING_PROTOCOLS, description = "JSON descriptions and binary frames follow."))
+)]
+pub(crate) async fn open(State(link): State<Link>, upgrade: WebSocketUpgrade) -> Response {
+    // An error means that the viewer has gone, which needs no report.
+    upgrade
+        .max_message_size(4096)
+        .max_frame_size(4096)
+        .on_upgrade(async move |socket| drop(feed(socket, link.subscriptions).await))
+}
+
+async fn feed(mut socket: WebSocket, subscriptions: Subscriptions) -> Result<(), axum::Error> {
+    let mut latest = subscriptions.subscribe();
+    socket.send(Message::text(&*subscriptions.hello)).await?;
+    let (mut known, mut view) = (Known::default(), None);
+    let (mut unacknowledged, mut has_news) = (0_u32, true);
+    let (mut next_send, mut next_whole) = (Instant::now(), Instant::now());
+    loop {
+        let ended = latest
+            .borrow()
+            .as_ref()
+            .is_some_and(|snapshot| snapshot.clock.state == ClockState::Ended);
+        let may_send =
+            ended || (unacknowledged < MOST_UNACKNOWLEDGED && (has_news || known.is_behind));
+        let send_at = if ended {
+            Instant::now()
+        } else if has_news {
+            next_send
+        } else {
+            next_send.max(next_whole)
+        };
+        tokio::select! {
+            message = socket.recv() => match message.transpose()? {
+                None | Some(Message::Close(_)) => return Ok(()),
+                Some(Message::Text(text)) => match serde_json::from_str(&text) {
+                    Ok(FromViewer::Ack) => unacknowledged = unacknowledged.saturating_sub(1),
+                    Ok(FromViewer::View { bounds }) => (view, has_news) = (bounds, true),
+                    Err(_) => {}
+                },
+                Some(_) => {}
+            },
+            Ok(()) = latest.changed() => has_news = true,
+            () = sleep_until(send_at), if may_send => {
+                has_news = false;
+                let Some(snapshot) = latest.borrow_and_update().clone() else { continue };
+                let (now, ended) = (Instant::now(), snapshot.clock.state == ClockState::Ended);
+                let whole = ended || now >= next_whole;
+                if whole {
+                    next_whole = now + OUT_OF_VIEW_PERIOD;
+                }
+                let messages = known.update(&snapshot, view.filter(|_| !whole));
+                drop(snapshot);
+                if let Some(Message::Binary(frame)) = messages.last() {
+                    unacknowledged += 1;
+                    next_send = now + Duration::from_secs_f64(frame.len() as f64 / BYTES_A_SECOND);
+                }
+                for message in messages {
+                    socket.send(message).await?;
+                }
+                if ended {
+                    return close(socket).await;
+                }
+            }
+        }
+    }
+}
+
+/// Waits for the viewer's own close: hanging up on unread messages could lose it the last frame.
+async fn close(mut socket: WebSocket) -> Result<(), axum::Error> {
+    socket.send(Message::Close(None)).await?;
+    while socket.recv().await.transpose()?.is_some() {}
+    Ok(())
+}

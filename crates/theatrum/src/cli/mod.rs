@@ -1,0 +1,37 @@
+//! The command line.
+
+// The wall clock only paces and measures a run.
+#![allow(clippy::disallowed_methods)]
+
+mod arguments;
+mod bench;
+mod console;
+mod run;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::SimulationBuilder;
+use arguments::{Action, Arguments};
+
+const DEMO: &str = "sim:scenarios.demo";
+
+impl SimulationBuilder {
+    /// Is the whole `theatrum` command, with whatever has been registered. Return its result from `main`.
+    pub fn run_command_line(self) -> ExitCode {
+        let outcome = match Arguments::parse().action {
+            Action::Demo(options) => run::run(self, Path::new(DEMO), &options),
+            Action::Run { scenario, options } => run::run(self, &scenario, &options),
+            Action::Bench(options) => bench::run(self, &options),
+        };
+        outcome.map_or_else(
+            |faults| {
+                console::note(&faults);
+                ExitCode::FAILURE
+            },
+            |()| ExitCode::SUCCESS,
+        )
+    }
+}

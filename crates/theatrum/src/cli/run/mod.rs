@@ -1,0 +1,77 @@
+//! `theatrum run` and `theatrum demo`.
+
+mod interrupt;
+mod main_loop;
+mod outputs;
+mod pacer;
+mod viewer;
+
+use std::path::Path;
+
+use theatrum_core::{Command, Pace};
+use theatrum_data::{Diagnostic, Diagnostics, Scenario};
+
+use super::arguments::RunOptions;
+use super::console::{self, Progress};
+use crate::{Simulation, SimulationBuilder};
+use main_loop::MainLoop;
+use outputs::Outputs;
+
+pub(super) fn run(
+    builder: SimulationBuilder,
+    scenario: &Path,
+    options: &RunOptions,
+) -> Result<(), Diagnostics> {
+    let mut simulation = load(builder, scenario, options)?;
+    let pace = options.speed.unwrap_or(if options.headless { Pace::MAX } else { Pace::REAL_TIME });
+    let duration = options.duration.or(simulation.duration());
+    if options.headless && pace == Pace::MAX && duration.is_none() {
+        let remedy = "add --duration SECONDS, or give the scenario a `duration`";
+        return Err(Diagnostic::new("nothing would end this run", remedy)
+            .in_file(scenario.display())
+            .into());
+    }
+    simulation.apply(Command::Speed { factor: pace })?;
+
+    // Outputs come last: nothing is replaced until all else is known to be good.
+    let server = if options.headless { None } else { Some(viewer::serve(options, &simulation)?) };
+    let interrupt = interrupt::Interrupt::catch();
+    let outputs = Outputs::open(options, &simulation.input_files)?;
+    let uses_standard_output = outputs.uses_standard_output();
+    if let Some(server) = &server {
+        viewer::announce(server, options);
+    }
+
+    let last_frame = duration.map(|seconds| simulation.frames_in(seconds));
+    let summary = MainLoop::new(&mut simulation, server, outputs).run(last_frame, &interrupt)?;
+    let line = format!(
+        "{} {} s in {} frames, with {} objects at the end. State hash {}.",
+        if last_frame == Some(summary.frames) { "Simulated" } else { "Stopped after" },
+        summary.sim_seconds,
+        summary.frames,
+        summary.objects,
+        summary.state_hash
+    );
+    if uses_standard_output {
+        console::note(line)
+    } else {
+        console::result(line)
+    }
+    Ok(())
+}
+
+fn load(
+    mut builder: SimulationBuilder,
+    scenario: &Path,
+    options: &RunOptions,
+) -> Result<Simulation, Diagnostics> {
+    builder = options.archive.iter().fold(builder, SimulationBuilder::archive);
+    builder = options.seed.into_iter().fold(builder, SimulationBuilder::seed);
+    builder =
+        options.threads.into_iter().map(usize::from).fold(builder, SimulationBuilder::threads);
+    let mut progress = Progress::new("Loading", "objects");
+    let show = |done: usize, total: usize| progress.show(done as u64, Some(total as u64));
+    let simulation = builder.load_with(|archives| Scenario::open(scenario, archives), show)?;
+    simulation.warnings().iter().for_each(|warning| progress.warn(warning));
+    Ok(simulation)
+}
