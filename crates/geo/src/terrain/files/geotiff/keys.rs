@@ -89,7 +89,7 @@ impl GeoKeys {
     pub fn height_unit(&self) -> Result<Option<f64>, Fault> {
         Ok(match (self.code(VERTICAL_UNIT), self.code(VERTICAL_SYSTEM)) {
             (Some(9001), _) => Some(1.0),
-            // NAVD88, Poolbeg and mean sea level in feet; then NAVD88, NGVD29 and MSL in survey feet.
+            // NAVD88, Poolbeg and MSL in feet; then NAVD88, NGVD29 and MSL in survey feet.
             (Some(9002), _) | (None, Some(8228 | 5754 | 8050)) => Some(FOOT),
             (Some(9003), _) | (None, Some(6360 | 5702 | 8052)) => Some(US_SURVEY_FOOT),
             (Some(code), _) => return Err(Fault::UnknownUnit(format!("EPSG:{code}"))),

@@ -1,4 +1,4 @@
-//! GeoTIFF in latitude and longitude. The `tiff` crate decodes the pixels, and we read what they mean.
+//! GeoTIFF in latitude and longitude. The `tiff` crate decodes pixels; we read what they mean.
 
 mod keys;
 mod placement;
@@ -12,7 +12,7 @@ use placement::Placement;
 use tiff::TiffError;
 use tiff::decoder::ifd::Value;
 use tiff::decoder::{ChunkType, DecodingResult, Limits};
-use tiff::tags::Tag;
+use tiff::tags::{ByteOrder, Tag};
 use values::Values;
 
 use super::Fault;
@@ -36,13 +36,16 @@ pub(super) fn read(file: BufReader<File>, bytes: u64, most_posts: usize) -> Resu
     let doubles = tag(decoder, Tag::GeoDoubleParamsTag, Value::into_f64_vec)?;
     let keys = GeoKeys::new(directory.unwrap_or_default(), doubles.unwrap_or_default());
     keys.require_degrees()?;
-    let values = Values::read(decoder, &keys)?;
 
     let (columns, rows) = decoder.dimensions()?;
     let mut heights = raster::reserve(columns.into(), rows.into(), most_posts)?;
+    let values = Values::read(decoder, &keys)?;
     let placement = Placement::read(decoder, &keys)?;
     let mut layout = placement.layout;
     read_pixels(decoder, bytes, &values, &mut heights)?;
+    if has_mask(decoder) {
+        return Err(Fault::Unsupported("its voids are marked by a mask".into()));
+    }
     placement.turn_north_up(&mut heights);
     close_ring(&mut layout, &mut heights)?;
     if keys.has_ellipsoid_heights() {
@@ -81,6 +84,7 @@ fn tag<T>(
 
 /// Refuses pictures, and encodings that would not be decoded, or not faithfully.
 fn require_heights(decoder: &mut Decoder) -> Result<(), Fault> {
+    let is_big_endian = matches!(decoder.byte_order(), ByteOrder::BigEndian);
     let mut number = |name, default: u16| {
         let numbers = decoder.find_tag_unsigned_vec::<u16>(name)?;
         Ok::<_, Fault>(numbers.and_then(|numbers| numbers.first().copied()).unwrap_or(default))
@@ -100,6 +104,10 @@ fn require_heights(decoder: &mut Decoder) -> Result<(), Fault> {
             _ if colours == 0 => "it counts from white".to_owned(),
             _ if number(Tag::Orientation, 1)? != 1 => "it is stored on its side".to_owned(),
             _ if number(Tag::FillOrder, 1)? != 1 => "its bits are reversed".to_owned(),
+            // Some versions of libtiff write these with their bytes scrambled, and leave no sign.
+            _ if is_big_endian && number(Tag::Predictor, 1)? == 3 => {
+                "it is big-endian with the floating-point predictor".to_owned()
+            }
             (8 | 16 | 32 | 64, 1 | 2) | (32 | 64, 3) => return Ok(()),
             _ => format!("its {bits}-bit numbers are of an unusual kind"),
         },
@@ -108,6 +116,17 @@ fn require_heights(decoder: &mut Decoder) -> Result<(), Fault> {
         code => format!("it is compressed with method {code}"),
     };
     Err(Fault::Unsupported(why))
+}
+
+/// Looks through the images after the first, and leaves the decoder there.
+fn has_mask(decoder: &mut Decoder) -> bool {
+    const MOST_IMAGES: usize = 64;
+    const MASK: u32 = 4;
+    let mut next_kind = || {
+        decoder.next_image().ok()?;
+        Some(decoder.get_tag_u32(Tag::NewSubfileType).unwrap_or(0))
+    };
+    std::iter::from_fn(&mut next_kind).take(MOST_IMAGES).any(|kind| kind & MASK != 0)
 }
 
 /// Decodes strip by strip or tile by tile, so that memory is only touched as the file proves sound.

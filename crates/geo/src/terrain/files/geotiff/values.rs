@@ -1,5 +1,6 @@
 //! What a GeoTIFF's pixel values are worth in metres.
 
+use tiff::decoder::DecodingSampleType;
 use tiff::decoder::ifd::Value;
 use tiff::tags::Tag;
 
@@ -25,10 +26,9 @@ impl Values {
         let no_data = tag(decoder, Tag::GdalNodata, Value::into_string)?;
         let no_data = no_data.filter(|text| !text.trim().is_empty());
         let mut no_data = no_data.map(|text| number(&text, "no-data value")).transpose()?;
+        let kind = decoder.image_chunk_buffer_layout(0)?.sample_type;
         // The text may have more digits than a single-precision pixel, or fewer.
-        if decoder.image_buffer_layout().is_ok_and(|layout| {
-            matches!(layout.sample_type, Some(tiff::decoder::DecodingSampleType::F32))
-        }) {
+        if matches!(kind, Some(DecodingSampleType::F32)) {
             no_data = no_data.map(|value| f64::from(value as f32));
         }
 
@@ -38,6 +38,9 @@ impl Values {
             (None, None) if keys.has_vertical_system() => vertical_placement(decoder)?,
             (scale, offset) => (scale.unwrap_or(1.0), offset.unwrap_or(0.0)),
         };
+        if matches!(kind, Some(DecodingSampleType::U8)) && (scale, offset) == (1.0, 0.0) {
+            return Err(Fault::NotHeights("it holds 256 shades of grey, like a picture".into()));
+        }
         let unit = match item(&metadata, "unittype").filter(|name| !name.is_empty()) {
             Some(name) => unit_named(name)?,
             None => keys.height_unit()?.unwrap_or(1.0),
