@@ -4,29 +4,10 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::layout::Layout;
+use super::post::{CELL, Post};
 use super::{Cover, Spot, Stretch, Terrain};
 use crate::earth::wrap_longitude;
 use crate::{Bounds, LatLon, wgs84};
-
-/// A stored height.
-pub(super) trait Post: Copy + Into<f32> + Send + Sync {
-    /// The metres in one unit.
-    const METRES: f64;
-    /// Whether a post can be NaN, which puts it outside the terrain.
-    const MAY_BE_GAP: bool;
-}
-
-/// Metres.
-impl Post for f32 {
-    const METRES: f64 = 1.0;
-    const MAY_BE_GAP: bool = true;
-}
-
-/// Centimetres, for low ground in half the memory.
-impl Post for i16 {
-    const METRES: f64 = 0.01;
-    const MAY_BE_GAP: bool = false;
-}
 
 /// A terrain of posts. Grid coordinates count posts: x eastwards and y southwards.
 pub(super) struct Grid<P> {
@@ -86,7 +67,8 @@ impl<P: Post> Grid<P> {
     }
 
     /// The bilinear height and slopes, or `None` outside.
-    #[inline]
+    // Left as a call, it passes the spot through memory, which costs half as much again.
+    #[inline(always)]
     pub fn spot(&self, at: LatLon) -> Option<Spot> {
         let Cell { row, corners, fraction } = self.cell(at)?;
         let [north_west, north_east, south_west, south_east] = corners.map(f64::from);
@@ -106,10 +88,6 @@ impl<P: Post> Grid<P> {
     /// meets a gap.
     #[inline]
     pub fn walk(&self, stretch: &Stretch, water_level: f64) -> Option<bool> {
-        // Grid coordinates in fixed point give the cell by a shift and the fraction by a cast.
-        const ONE: f64 = (1u64 << 32) as f64;
-        let fraction_of = |fixed: i64| i64::from(fixed as u32) as f32 * (1.0 / ONE as f32);
-
         let start = self.coordinates(stretch.start);
         let span = DVec2::new(stretch.span.lon, stretch.span.lat) * self.posts_per_degree;
         let is_among_posts = |at: DVec2| at.cmpgt(DVec2::ZERO).all() && at.cmplt(self.last).all();
@@ -119,11 +97,12 @@ impl<P: Post> Grid<P> {
         let steps = Stretch::steps_over(span.length());
         let step = 1.0 / f64::from(steps);
 
-        // The steps round towards zero, which keeps every sample between the ends.
-        let (mut x, mut y) = ((start.x * ONE) as i64, (start.y * ONE) as i64);
-        let (x_step, y_step) = ((span.x * step * ONE) as i64, (span.y * step * ONE) as i64);
-        // The line's height in the posts' unit, by forward differences.
-        let [mut line, linear, square] = stretch.alt.map(|term| term * (1.0 / P::METRES));
+        // Fixed point gives the cell by a shift and the fraction by a cast. The steps round towards
+        // zero, which keeps every sample between the ends.
+        let (mut x, mut y) = ((start.x * CELL) as i64, (start.y * CELL) as i64);
+        let (x_step, y_step) = ((span.x * step * CELL) as i64, (span.y * step * CELL) as i64);
+        // The line's height in the blend's unit, by forward differences.
+        let [mut line, linear, square] = stretch.alt.map(|term| term * (1.0 / P::BLEND_METRES));
         let mut climb = (linear + square * step) * step;
         let climb_step = 2.0 * square * step * step;
 
@@ -131,12 +110,9 @@ impl<P: Post> Grid<P> {
         for _ in 1..steps {
             (x, y) = (x + x_step, y + y_step);
             (line, climb) = (line + climb, climb + climb_step);
-            let [north_west, north_east, south_west, south_east] =
-                self.corners((y >> 32) as usize * columns + (x >> 32) as usize)?;
-            let north = north_west + (north_east - north_west) * fraction_of(x);
-            let south = south_west + (south_east - south_west) * fraction_of(x);
-            let ground = north + (south - north) * fraction_of(y);
-            if f64::from(ground) > line {
+            let corners = self.corners((y >> 32) as usize * columns + (x >> 32) as usize)?;
+            let ground = P::blend(corners, x as u32, y as u32);
+            if ground > line {
                 return Some(true);
             }
             if P::MAY_BE_GAP && ground.is_nan() {
@@ -170,20 +146,22 @@ impl<P: Post> Grid<P> {
     }
 
     #[inline]
-    fn corners(&self, north_west: usize) -> Option<[f32; 4]> {
-        let [a, b] = *self.posts.get(north_west..)?.first_chunk()?;
-        let [c, d] = *self.posts.get(north_west + self.layout.columns..)?.first_chunk()?;
-        Some([a.into(), b.into(), c.into(), d.into()])
+    fn corners(&self, north_west: usize) -> Option<[P; 4]> {
+        match *self.posts.get(north_west..north_west + self.layout.columns + 2)? {
+            [a, b, .., c, d] => Some([a, b, c, d]),
+            _ => None,
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn cell(&self, at: LatLon) -> Option<Cell> {
         let point = self.locate(at)?;
         let (column, row) = point.min(self.last - 1.0).into();
         let (column, row) = (column as u32, row as u32);
         let fraction = point - DVec2::new(column.into(), row.into());
         let row = row as usize;
-        let mut corners = self.corners(row * self.layout.columns + column as usize)?;
+        let mut corners: [f32; 4] =
+            self.corners(row * self.layout.columns + column as usize)?.map(P::into);
         if P::MAY_BE_GAP && corners.iter().sum::<f32>().is_nan() {
             // Beside a gap, the terrain reaches as far as the nearest post is a real one.
             let nearest =

@@ -22,23 +22,27 @@ impl Layout {
     /// A margin that only forgives the rounding of coordinates.
     pub const NO_MARGIN: f64 = 1e-4;
 
-    /// Posts that are `spacing` metres apart at `centre`, covering a square `width` metres across.
-    /// A square that would reach a pole is moved away from it.
-    pub fn square(centre: LatLon, width: f64, spacing: f64) -> Layout {
-        let posts_over = |metres: f64| 2 * (metres / spacing / 2.0).ceil().max(1.0) as usize + 1;
-        let rows = posts_over(width);
+    /// Posts that are `spacing` metres apart at `centre`. A grid that would come near a pole, where
+    /// its columns would close up to nothing, is moved away from it.
+    pub fn centred(centre: LatLon, rows: usize, columns: usize, spacing: f64) -> Layout {
         let lat_step = spacing / wgs84::metres_per_degree(centre.lat).1;
-        let half_height = lat_step * (rows / 2) as f64;
-        let farthest_centre = (90.0 - 2.0 * half_height).max(0.0);
-        let lat = centre.lat.clamp(-farthest_centre, farthest_centre);
-
-        // Columns close up towards the pole, and the square must fit on that side too.
-        let degree_at_centre = wgs84::metres_per_degree(lat).0;
-        let degree_at_edge = wgs84::metres_per_degree(lat.abs() + half_height).0;
-        let columns = posts_over(width * (degree_at_centre / degree_at_edge).clamp(1.0, 2.0));
-        let step = LatLon::new(lat_step, spacing / degree_at_centre);
-        let corner = LatLon::new(lat + half_height, centre.lon - step.lon * (columns / 2) as f64);
+        let half_height = lat_step * (rows - 1) as f64 / 2.0;
+        let farthest = (90.0 - 2.0 * half_height).max(0.0);
+        let lat = centre.lat.clamp(-farthest, farthest);
+        let step = LatLon::new(lat_step, spacing / wgs84::metres_per_degree(lat).0);
+        let west = centre.lon - step.lon * (columns - 1) as f64 / 2.0;
+        let corner = LatLon::new(lat + half_height, west);
         Layout { corner, step, rows, columns, margin: Layout::NO_MARGIN }
+    }
+
+    /// A [centred](Layout::centred) grid that covers a square `width` metres across.
+    pub fn covering(centre: LatLon, width: f64, spacing: f64) -> Layout {
+        // The square must also fit on the side where the columns close up towards the pole. There
+        // its edge, being straight, leaves the parallel too.
+        let convergence = libm::tan(centre.lat.abs().to_radians()) * width / 2.0 / wgs84::B;
+        let widened = width / (1.0 - convergence).max(0.5);
+        let posts = (widened / spacing).ceil().max(1.0) as usize + 2;
+        Layout::centred(centre, posts, posts, spacing)
     }
 
     /// Whether the last column reaches round the Earth to the first.

@@ -5,6 +5,7 @@ mod flat;
 mod generated;
 mod grid;
 mod layout;
+mod post;
 mod stretch;
 
 use serde::{Deserialize, Serialize};

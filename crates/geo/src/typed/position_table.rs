@@ -173,7 +173,7 @@ fn geocentric(position: DVec3, height: Height) -> Result<Position, InputError> {
     Ok(Position::geocentric(position))
 }
 
-// Each key and value has its own visitor, so that a format that tracks lines can blame the right one.
+// Each key and value has its own visitor, so that a format with lines can blame the right one.
 
 /// One of [`KEYS`], in any letter case.
 struct Key;

@@ -3,21 +3,22 @@
 use rayon::prelude::*;
 
 use super::noise::{ease, hash, mix, signed_unit};
-use crate::terrain::grid::{Grid, Post};
+use crate::terrain::grid::Grid;
 use crate::terrain::layout::Layout;
+use crate::terrain::post::Post;
 use crate::{LatLon, Terrain};
 
 const SPACING: f64 = 30.0;
 const MEAN_HEIGHT: f32 = 100.0;
 /// For each size of hill: the posts between its random heights, and their range in metres each way.
-const HILLS: [(usize, f32); 3] = [(80, 30.0), (28, 9.0), (8, 1.5)];
+const HILLS: [(usize, f32); 3] = [(80, 30.0), (28, 12.0), (8, 2.8)];
 
 /// Rolling land in a square `width_m` across, stored as posts 30 m apart at 2 bytes each.
 ///
-/// Its hills are some tens of metres high, and hide about two in five of the points 1 km from an
-/// eye 3 m up.
+/// Its hills are some tens of metres high, and hide a third to a half of the vehicles 1 km
+/// from an eye 3 m up.
 pub fn rolling(centre: LatLon, width_m: f64, seed: u64) -> impl Terrain {
-    let layout = Layout::square(centre, width_m, SPACING);
+    let layout = Layout::covering(centre, width_m, SPACING);
     let mut posts = vec![0i16; layout.rows * layout.columns];
     let rows = posts.par_chunks_mut(layout.columns).enumerate();
     rows.for_each_init(Vec::new, |heights, (row, posts)| {

@@ -1,0 +1,47 @@
+//! The forms in which a grid stores a height.
+
+/// One cell in the fixed-point coordinates that sight lines are walked in.
+pub(super) const CELL: f64 = (1u64 << 32) as f64;
+
+/// A stored height.
+pub(super) trait Post: Copy + Into<f32> + Send + Sync {
+    /// The metres in one unit.
+    const METRES: f64;
+    /// The metres in one unit of what [`blend`](Post::blend) returns.
+    const BLEND_METRES: f64;
+    /// Whether a post can be NaN, which puts it outside the terrain.
+    const MAY_BE_GAP: bool;
+
+    /// The bilinear height among the north-west, north-east, south-west and south-east posts, at
+    /// fractions of a [`CELL`]. It is good to a few millimetres, and as cheap as the type allows.
+    fn blend(corners: [Self; 4], east: u32, south: u32) -> f64;
+}
+
+/// Metres.
+impl Post for f32 {
+    const METRES: f64 = 1.0;
+    const BLEND_METRES: f64 = 1.0;
+    const MAY_BE_GAP: bool = true;
+
+    #[inline]
+    fn blend([a, b, c, d]: [f32; 4], east: u32, south: u32) -> f64 {
+        let [east, south] = [east, south].map(|fixed| fixed as f32 * (1.0 / CELL as f32));
+        let (upper, lower) = (a + (b - a) * east, c + (d - c) * east);
+        f64::from(upper + (lower - upper) * south)
+    }
+}
+
+/// Centimetres, for low ground in half the memory.
+impl Post for i16 {
+    const METRES: f64 = 0.01;
+    const BLEND_METRES: f64 = 0.01 / CELL;
+    const MAY_BE_GAP: bool = false;
+
+    #[inline]
+    fn blend(corners: [i16; 4], east: u32, south: u32) -> f64 {
+        let [a, b, c, d] = corners.map(i64::from);
+        let [east, south] = [east, south].map(|fixed| i64::from(fixed >> 16));
+        let (upper, lower) = ((a << 16) + (b - a) * east, (c << 16) + (d - c) * east);
+        ((upper << 16) + (lower - upper) * south) as f64
+    }
+}
