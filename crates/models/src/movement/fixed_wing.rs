@@ -90,11 +90,13 @@ fn follow(leg: &Leg, limits: &Limits, me: &Kinematics, dt: f64) -> (DVec3, bool)
 
     let nose = me.forward().reject_from_normalized(fix.up).normalize_or_zero();
     let (ahead, aside) = (fix.to_end.dot(nose), fix.to_end.dot(nose.cross(fix.up)).abs());
-    let arrived = fix.distance <= (0.15 * radius).max(0.5 * lag) && ahead <= speed * dt;
+    if fix.distance <= (0.15 * radius).max(0.5 * lag) {
+        return (DVec3::ZERO, ahead <= speed * dt);
+    }
     // A point inside the turning circle would be circled for ever, so first fly on past it.
     let inside_turn =
         ahead < aside && fix.distance * fix.distance < 2.0 * (radius + 2.0 * lag) * aside;
-    (if inside_turn { DVec3::ZERO } else { fix.to_end }, arrived)
+    (if inside_turn { DVec3::ZERO } else { fix.to_end }, false)
 }
 
 #[derive(Deserialize)]

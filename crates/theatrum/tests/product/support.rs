@@ -1,0 +1,181 @@
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use theatrum::geo::{Geodetic, LatLon};
+use theatrum::{Kinematics, Simulation, Value};
+
+/// The folder of real files and right answers. Without it a test is skipped, except in CI.
+pub fn shared() -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared");
+    if !folder.join("data").is_dir() {
+        assert!(std::env::var("CI").as_deref() != Ok("true"), "{} is missing", folder.display());
+        eprintln!("skipped: {} is missing", folder.display());
+        return None;
+    }
+    Some(folder)
+}
+
+pub fn load(scenario: &str) -> Simulation {
+    Simulation::builder().threads(1).load_toml(&format!("format = 1\n{scenario}")).unwrap()
+}
+
+/// One entity, named A, on flat ground. `keys` are the rest of its table.
+pub fn on_flat(definition: &str, keys: &str) -> Simulation {
+    load(&format!(
+        "terrain.engine = 'flat'\n[[entity]]\nname = 'A'\ntype = 'sim:{definition}'\n{keys}"
+    ))
+}
+
+pub fn state(simulation: &Simulation, name: &str) -> Kinematics {
+    *simulation.by_name(name).unwrap().kinematics()
+}
+
+pub fn place(simulation: &Simulation, name: &str) -> Geodetic {
+    state(simulation, name).geodetic()
+}
+
+pub fn quoted(at: LatLon) -> String {
+    format!("{{ lat = {:?}, lon = {:?} }}", at.lat, at.lon)
+}
+
+/// Steps for so long, and lists the events as `(time, "kind object other task reason")`.
+pub fn log(simulation: &mut Simulation, seconds: f64) -> Vec<(f64, String)> {
+    let mut log = Vec::new();
+    for _ in 0..simulation.frames_in(seconds) {
+        let time = simulation.time();
+        simulation.step();
+        log.extend(simulation.events().iter().map(|event| {
+            let other = event.other.and_then(|other| simulation.name_of(other));
+            let words = [
+                Some(event.kind.name()),
+                simulation.name_of(event.object),
+                other,
+                event.task,
+                event.reason.as_deref(),
+            ];
+            (time, words.into_iter().flatten().collect::<Vec<_>>().join(" "))
+        }));
+    }
+    log
+}
+
+/// The entries of a log that start with `prefix`.
+pub fn only<'a>(log: &'a [(f64, String)], prefix: &str) -> Vec<&'a str> {
+    log.iter().map(|(_, text)| text.as_str()).filter(|text| text.starts_with(prefix)).collect()
+}
+
+pub fn theatrum(folder: &Path, arguments: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_theatrum"))
+        .current_dir(folder)
+        .args(arguments)
+        .output()
+        .unwrap()
+}
+
+pub fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    loop {
+        if let Some(value) = attempt() {
+            return value;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub const SMALL: &str = r#"format = 1
+name = "Small"
+terrain = { engine = "rolling", centre = "45, 10", width = "4 km" }
+
+[[route]]
+name = "Road"
+points = ["45, 10", "45.01, 10"]
+
+[[entity]]
+name = "Truck"
+type = "sim:vehicles.ground.truck"
+force = "friendly"
+at = "45, 10"
+plan = [{ do = "patrol", route = "Road" }]
+
+[[entity]]
+name = "Parked"
+type = "sim:vehicles.ground.tank"
+force = "opposing"
+at = "45, 10.0005"
+"#;
+
+/// A run with its server, on a free port of loopback.
+pub struct Served {
+    pub child: Child,
+    pub address: String,
+    pub folder: tempfile::TempDir,
+}
+
+impl Served {
+    pub fn start(arguments: &[&str]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("small.toml"), SMALL).unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_theatrum"));
+        command
+            .current_dir(&folder)
+            .args(["run", "small.toml", "--port", "0", "--no-open"])
+            .args(arguments);
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut line = String::new();
+        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+        let address = line
+            .trim()
+            .strip_prefix("Viewer: http://")
+            .expect(&line)
+            .trim_end_matches('/')
+            .to_owned();
+        Self { child, address, folder }
+    }
+
+    /// Sends a request exactly as given, and returns the status and the body.
+    pub fn exchange(&self, request_line: &str, headers: &str, body: &[u8]) -> (u16, Vec<u8>) {
+        let mut socket = TcpStream::connect(&self.address).unwrap();
+        let head = format!(
+            "{request_line} HTTP/1.1\r\n{headers}Content-Length: {}\r\nConnection: close\r\n\r\n",
+            body.len()
+        );
+        socket.write_all(head.as_bytes()).unwrap();
+        // The server may answer, and hang up, before it has read a body that is too long.
+        let mut response = Vec::new();
+        drop((socket.write_all(body), socket.read_to_end(&mut response)));
+        let body_start = response.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap() + 4;
+        (text(&response[9..12]).parse().unwrap(), response[body_start..].to_vec())
+    }
+
+    pub fn request(&self, request_line: &str, body: &str) -> (u16, Value) {
+        let (status, body) =
+            self.exchange(request_line, &format!("Host: {}\r\n", self.address), body.as_bytes());
+        (status, serde_json::from_slice(&body).unwrap())
+    }
+
+    pub fn get(&self, path: &str) -> Value {
+        let (status, body) = self.request(&format!("GET /api/v1{path}"), "");
+        assert_eq!(status, 200, "{body}");
+        body
+    }
+
+    pub fn command(&self, command: Value) -> Value {
+        let (status, body) = self.request("POST /api/v1/commands", &command.to_string());
+        assert_eq!(status, 200, "{body}");
+        body
+    }
+}
+
+impl Drop for Served {
+    fn drop(&mut self) {
+        drop((self.child.kill(), self.child.wait()));
+    }
+}

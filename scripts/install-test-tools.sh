@@ -1,0 +1,45 @@
+# Sourced by scripts/test, from the repository's root. Each tool is installed only if it is missing.
+
+web=crates/viewer/web
+
+has() { command -v "$1" >/dev/null; }
+
+fail() {
+  echo "error: $1" >&2
+  exit 1
+}
+
+# Installs Debian packages. Elsewhere the user must, and the first argument says what.
+install_packages() {
+  local what=$1 sudo=
+  shift
+  has apt-get || fail "the tests need $what; install it, and run this again"
+  [ "$(id -u)" = 0 ] || sudo=sudo
+  $sudo apt-get update -qq
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
+has cargo || fail "the tests need Rust; install it with rustup"
+has npm || fail "the tests need Node 20 or later, with npm; install it"
+has python3 || fail "the tests need Python 3.11 or later; install it"
+
+cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
+cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
+
+if [ -z "${CHROMIUM:-}" ] && ! has chromium && ! has chromium-browser && ! has google-chrome; then
+  install_packages "Chromium, on PATH or named by \$CHROMIUM" chromium fonts-dejavu-core
+fi
+
+python_tools=.tools/python
+if ! cmp -s scripts/requirements.txt "$python_tools/requirements.txt"; then
+  python3 -c 'import ensurepip' 2>/dev/null || install_packages "Python's venv module" python3-venv
+  python3 -m venv --clear "$python_tools"
+  "$python_tools/bin/pip" install --quiet --disable-pip-version-check -r scripts/requirements.txt
+  cp scripts/requirements.txt "$python_tools/"
+fi
+PATH="$PWD/$python_tools/bin:$PATH"
+
+if ! cmp -s "$web/package-lock.json" "$web/node_modules/.installed-from"; then
+  npm --prefix "$web" ci --include=dev --no-audit --no-fund
+  cp "$web/package-lock.json" "$web/node_modules/.installed-from"
+fi
