@@ -60,13 +60,13 @@ impl<'a> Tick<'a> {
 
     /// A component in the next frame, to change. It starts as [`latest`](Self::latest).
     #[inline]
-    pub fn next<T: Component>(&mut self) -> Option<&mut T> {
-        self.next_instance(0)
+    pub fn write<T: Component>(&mut self) -> Option<&mut T> {
+        self.write_instance(0)
     }
 
     /// One of several components of a type in the next frame, to change.
     #[inline]
-    pub fn next_instance<T: Component>(&mut self, instance: u16) -> Option<&mut T> {
+    pub fn write_instance<T: Component>(&mut self, instance: u16) -> Option<&mut T> {
         Some(self.space.writer(self.page, instance)?.into_mut(self.row))
     }
 
@@ -81,8 +81,8 @@ impl<'a> Tick<'a> {
 
     /// The kinematics in the next frame, to change.
     #[inline]
-    pub fn next_kinematics(&mut self) -> &mut Kinematics {
-        self.next().expect("every object has kinematics")
+    pub fn write_kinematics(&mut self) -> &mut Kinematics {
+        self.write().expect("every object has kinematics")
     }
 
     /// The scratch value of this type, if a part asked for one in `init`.

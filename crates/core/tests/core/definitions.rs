@@ -17,12 +17,12 @@ impl Behaviour for Digit {
     type Settings = DigitSettings;
 
     fn tick(&mut self, settings: &DigitSettings, object: &mut Tick<'_>) {
-        let count = object.next::<Count>().unwrap();
+        let count = object.write::<Count>().unwrap();
         count.0 = count.0 * 10 + settings.digit;
     }
 }
 
-crate::behaviour!(Negate, |object| object.next::<Count>().unwrap().0 *= -1);
+crate::behaviour!(Negate, |object| object.write::<Count>().unwrap().0 *= -1);
 
 fn register(registry: &mut Registry) -> Result<&mut Registry, Error> {
     let roles =

@@ -19,7 +19,7 @@ impl Behaviour for Creature {
     fn tick(&mut self, _: &(), object: &mut Tick<'_>) {
         let mut random = object.random("life");
         let position = object.me().position();
-        object.next_kinematics().position +=
+        object.write_kinematics().position +=
             DVec3::new(random.between(-9.0, 9.0), random.between(-9.0, 9.0), 0.0);
         let neighbours = object.world().within(&Region::sphere(position, 40.0));
         let chosen = neighbours[random.below(neighbours.len() as u64) as usize].handle();

@@ -89,7 +89,7 @@ impl Behaviour for Parent {
             Some(_) if self.refusal.is_some() => -1,
             Some(child) => i64::from(object.world().get(child).is_some()),
         };
-        object.next::<Count>().unwrap().0 = outcome;
+        object.write::<Count>().unwrap().0 = outcome;
     }
 
     fn receive(&mut self, _: &(), message: &Message<'_>) -> Result<Reply, Fault> {
@@ -152,7 +152,7 @@ fn a_failed_creation_leaves_nothing_behind() {
 
 behaviour!(RemoveVictim, |object| {
     let victim = object.world().by_name("Victim").map(Object::handle);
-    object.next::<Count>().unwrap().0 += i64::from(victim.is_some());
+    object.write::<Count>().unwrap().0 += i64::from(victim.is_some());
     victim.into_iter().for_each(|victim| object.remove(victim).unwrap());
 });
 
@@ -193,8 +193,8 @@ fn a_saved_handle_still_resolves() {
     assert_eq!(world.get(restored).unwrap().name(), "Kept");
 }
 
-behaviour!(AddOne, |object| object.next::<Count>().unwrap().0 += 1);
-behaviour!(TakeOne, |object| object.next::<Count>().unwrap().0 -= 1);
+behaviour!(AddOne, |object| object.write::<Count>().unwrap().0 += 1);
+behaviour!(TakeOne, |object| object.write::<Count>().unwrap().0 -= 1);
 
 #[test]
 fn a_remote_object_has_its_own_parts_and_cannot_be_removed_here() {

@@ -21,7 +21,7 @@ impl Behaviour for EverySecond {
     }
 
     fn tick(&mut self, _: &(), object: &mut Tick<'_>) {
-        object.next::<Count>().unwrap().0 += 1;
+        object.write::<Count>().unwrap().0 += 1;
         object.report(EventKind::new("tick"));
     }
 }
@@ -39,7 +39,7 @@ fn a_period_is_kept_and_spread_over_its_frames() {
 }
 
 behaviour!(Napper, |object| {
-    object.next::<Count>().unwrap().0 += 1;
+    object.write::<Count>().unwrap().0 += 1;
     object.sleep_for(0.1);
 });
 
@@ -70,7 +70,7 @@ impl Behaviour for Sleeper {
     }
 
     fn tick(&mut self, _: &(), object: &mut Tick<'_>) {
-        object.next::<Count>().unwrap().0 +=
+        object.write::<Count>().unwrap().0 +=
             self.0 + object.scratch::<Note>().unwrap().0 + object.world().frame() as i64;
         object.sleep();
     }
@@ -134,7 +134,7 @@ behaviour!(MeetOtherThreads, |object| {
             .1
             .wait_timeout_while(threads, Duration::from_secs(60), |threads| threads.len() < 3)
             .unwrap();
-        object.next::<Count>().unwrap().0 = i64::from(!waited.timed_out());
+        object.write::<Count>().unwrap().0 = i64::from(!waited.timed_out());
     }
 });
 

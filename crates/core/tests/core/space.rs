@@ -148,7 +148,7 @@ fn an_area_is_found_inside_and_above_but_not_in_its_hole() {
     }
 }
 
-behaviour!(Leap, |object| object.next_kinematics().position.z += 1000.0);
+behaviour!(Leap, |object| object.write_kinematics().position.z += 1000.0);
 
 #[test]
 fn the_index_follows_movement_and_removal() {
@@ -163,7 +163,7 @@ fn the_index_follows_movement_and_removal() {
     assert_eq!(world.within(&Region::sphere(start + DVec3::Z * 1000.0, 1.0)).len(), 499);
 }
 
-behaviour!(MoveEndNorth, |object| object.next::<Shape>().unwrap().points[1].place.at.lat += 1.0);
+behaviour!(MoveEndNorth, |object| object.write::<Shape>().unwrap().points[1].place.at.lat += 1.0);
 
 #[test]
 fn a_route_that_changes_shape_is_found_where_it_now_is() {

@@ -9,7 +9,7 @@ behaviour!(CopyPrevious, |object| {
     let number: usize = object.me().name().parse().unwrap();
     let previous = (number + object.world().len() - 1) % object.world().len();
     let theirs = *object.world().by_name(&previous.to_string()).unwrap().get::<Count>().unwrap();
-    *object.next().unwrap() = theirs;
+    *object.write().unwrap() = theirs;
 });
 
 /// If any object could see another's next frame, a value would travel more than one place in a frame.
@@ -37,10 +37,10 @@ fn values_copied_round_a_ring_move_exactly_one_place_a_frame() {
     }
 }
 
-behaviour!(AddOne, |object| object.next::<Count>().unwrap().0 += 1);
+behaviour!(AddOne, |object| object.write::<Count>().unwrap().0 += 1);
 behaviour!(TimesTen, |object| {
     assert_eq!(object.latest::<Count>().unwrap().0, object.me().get::<Count>().unwrap().0 + 1);
-    object.next::<Count>().unwrap().0 *= 10;
+    object.write::<Count>().unwrap().0 *= 10;
 });
 
 #[test]
@@ -60,7 +60,7 @@ behaviour!(WriteByChance, |object| {
     // From hardly any rows of a page to nearly all, since the advance treats the two differently.
     let share = (object.world().frame() % 11) as f64 / 10.0;
     if object.random("write").fraction() < share {
-        object.next::<Count>().unwrap().0 += 1;
+        object.write::<Count>().unwrap().0 += 1;
     }
 });
 
@@ -92,7 +92,7 @@ struct Radio {
     channel: u32,
 }
 
-behaviour!(RetuneSecond, |object| object.next_instance::<Radio>(1).unwrap().channel += 1);
+behaviour!(RetuneSecond, |object| object.write_instance::<Radio>(1).unwrap().channel += 1);
 
 #[test]
 fn two_components_of_one_kind_are_told_apart_by_instance() {
@@ -114,7 +114,7 @@ fn two_components_of_one_kind_are_told_apart_by_instance() {
     assert_eq!(world.get(handle).unwrap().instance::<Radio>(2), None);
 }
 
-behaviour!(TuneToFrame, |object| object.next::<Radio>().unwrap().channel =
+behaviour!(TuneToFrame, |object| object.write::<Radio>().unwrap().channel =
     [5, 9, 2][object.world().frame() as usize]);
 
 #[test]

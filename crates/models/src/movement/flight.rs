@@ -99,7 +99,7 @@ impl Flight {
         if self.grounded {
             (self.altitude, self.climb) = (ground, self.climb.max(0.0));
         }
-        *object.next_kinematics() = self.pose();
+        *object.write_kinematics() = self.pose();
     }
 
     fn pose(&mut self) -> Kinematics {

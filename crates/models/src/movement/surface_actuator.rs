@@ -215,7 +215,7 @@ impl<G: Gear> Behaviour for SurfaceActuator<G> {
         let stride =
             self.stride(settings, &object.scratch().copied().unwrap_or_default(), object.dt());
         let (kinematics, stopped) = self.land(&stride, &surface.spot(stride.course.at), surface);
-        *object.next_kinematics() = kinematics;
+        *object.write_kinematics() = kinematics;
         if stopped {
             Self::settle(&stride, object);
         }

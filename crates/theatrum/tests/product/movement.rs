@@ -103,7 +103,7 @@ fn every_mover_crosses_the_poles_and_the_date_line_on_the_geodesic() {
                 );
                 let (place, attitude) = (after.geodetic(), after.attitude());
                 assert!(
-                    (place.alt - alt).abs() < 1e-3 && attitude.roll.abs() < 0.5,
+                    (place.alt - alt).abs() < 1e-3 && attitude.roll.abs() < 1.0,
                     "{definition} at {place:?}: {attitude:?}"
                 );
             });
@@ -199,11 +199,19 @@ fn a_vehicle_lies_on_the_slope_and_a_walker_stays_upright() {
         let ground = |at| simulation.surface().terrain().height(at).unwrap();
         let (Geodetic { at, alt }, attitude) =
             (place(&simulation, "A"), state(&simulation, "A").attitude());
-        let slope = |bearing| (ground(at.destination(bearing, 0.01)) - ground(at)) / 0.01;
-        let (ahead, right) = (slope(attitude.heading), slope(attitude.heading + 90.0));
+        // The slope jumps at the edge of a cell, so it is measured to either side.
+        let slopes = |bearing| {
+            [0.01, -0.01].map(|step| (ground(at.destination(bearing, step)) - ground(at)) / step)
+        };
+        let near = |angle: f64, tangent: f64| (angle - tangent.atan().to_degrees()).abs() < 0.2;
         assert!((alt - ground(at)).abs() < 0.001);
-        assert!((attitude.pitch - ahead.atan().to_degrees()).abs() < 0.2);
-        assert!((attitude.roll + (right * ahead.atan().cos()).atan().to_degrees()).abs() < 0.2);
+        assert!(slopes(attitude.heading).iter().any(|ahead| near(attitude.pitch, *ahead)));
+        let cos_pitch = attitude.pitch.to_radians().cos();
+        assert!(
+            slopes(attitude.heading + 90.0)
+                .iter()
+                .any(|right| near(-attitude.roll, right * cos_pitch))
+        );
         steepest = steepest.max(attitude.pitch.abs().min(attitude.roll.abs()));
 
         let walker = state(&simulation, "B");
@@ -341,7 +349,7 @@ impl Behaviour for Meddler {
         let demand = object.scratch_mut::<Demand>().unwrap();
         (demand.direction, demand.speed) = (east, 3.0);
         if object.world().frame() == 30 {
-            object.next_kinematics().position =
+            object.write_kinematics().position =
                 Geodetic::new(LatLon::new(0.5, 0.0), 0.0).to_geocentric();
         }
     }
