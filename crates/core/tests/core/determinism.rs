@@ -25,7 +25,7 @@ impl Behaviour for Creature {
         let chosen = neighbours[random.below(neighbours.len() as u64) as usize].handle();
         match random.below(100) {
             0 => {
-                drop(object.create(NewObject::new("test:actor").at(Position::geocentric(position))))
+                object.create(NewObject::new("test:actor").at(Position::geocentric(position)));
             }
             1 => object.remove(chosen).unwrap(),
             2..20 => object.send(chosen, random.bits()),

@@ -93,14 +93,12 @@ impl<G: Gear> SurfaceActuator<G> {
         self.course.turn(turn);
 
         let (sine, cosine) = self.incline;
-        let mut wanted = demand.speed.max(0.0).min(settings.max_speed.0);
-        if let Some(Speed(climb_rate)) =
-            settings.climb_rate.filter(|climb_rate| wanted * sine > climb_rate.0)
-        {
-            wanted = climb_rate / sine;
-        }
+        let wanted = demand.speed.max(0.0).min(settings.max_speed.0);
         self.speed =
             approach(self.speed, wanted, settings.braking.0 * dt, settings.acceleration.0 * dt);
+        if let Some(Speed(most)) = settings.climb_rate.filter(|most| self.speed * sine > most.0) {
+            self.speed = most / sine;
+        }
         Stride {
             course: self.course.advanced(self.speed * cosine * dt, self.altitude),
             facing: turn.abs() < most_turn,

@@ -16,7 +16,8 @@ pub(super) fn result(text: impl Display) {
 }
 
 pub(super) fn note(text: impl Display) {
-    drop(writeln!(io::stderr(), "{text}"));
+    // In one write, so that a script that waits for a line never sees half of it.
+    drop(io::stderr().write_all(format!("{text}\n").as_bytes()));
 }
 
 /// A bar that appears in a terminal once work has taken a while, and leaves no trace.
