@@ -72,7 +72,7 @@ export class Session {
   }
 
   revealByName(name: string): void {
-    const found = [...this.elements.all()].find(({ object }) => object.name === name);
+    const found = this.elements.named(name);
     if (found) this.reveal(found.object);
     else this.notify(`${name} is not in the run now.`);
   }

@@ -9,7 +9,7 @@ export interface VisualizerDefinition {
 }
 
 export interface ElementDefinition {
-  /** The kind of object: `entity`, `waypoint`, `route` or `area`. */
+  /** The kind of object, such as `entity` or `route`. A kind without a definition is not drawn. */
   kind: string;
   /** An entity type in which -1 matches anything. */
   type?: string;

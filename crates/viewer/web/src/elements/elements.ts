@@ -25,6 +25,7 @@ export class Elements {
   readonly created = new Signal<Element>();
   readonly removed = new Signal<Element>();
   private readonly byId = new Map<string, Element>();
+  private readonly byName = new Map<string, Element>();
   private readonly scenes = new Map<string, Scene>();
   private readonly partsByType = new Map<string, Part[]>();
   private readonly advancing = new Set<Visualizer>();
@@ -58,6 +59,10 @@ export class Elements {
     return this.byId.get(id);
   }
 
+  named(name: string): Element | undefined {
+    return this.byName.get(name);
+  }
+
   /** In order of arrival. */
   all(): Iterable<Element> {
     return this.byId.values();
@@ -74,6 +79,7 @@ export class Elements {
     const element = { id: object.id, object, parts, visualizers: parts.map(() => undefined) };
     this.remove(element.id);
     this.byId.set(element.id, element);
+    this.byName.set(object.name, element);
     this.reconcile(element);
     this.created.emit(element);
   }
@@ -82,6 +88,7 @@ export class Elements {
     const element = this.byId.get(id);
     if (!element) return;
     this.byId.delete(id);
+    if (this.named(element.object.name) === element) this.byName.delete(element.object.name);
     for (const index of element.parts.keys()) this.destroy(element, index);
     this.removed.emit(element);
   }

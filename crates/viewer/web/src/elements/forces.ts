@@ -5,6 +5,8 @@ const FORCE_COLOURS = new Map([
 ]);
 
 const NO_FORCE_COLOUR = 0xf3dc8a;
+/** For what is only decoration, and so shows no force. */
+export const DOT_COLOUR = 0xd5dbe1;
 
 /** As 0xRRGGBB, in the hue that MIL-STD-2525 gives the force. */
 export function forceColour(force: string): number {

@@ -10,8 +10,8 @@ export interface Drawable {
   visualType: string | undefined;
 }
 
-/** A MIL-STD-2525 code, or a waypoint's marker in a colour. */
-export type Glyph = { symbol: string } | { marker: number };
+/** A MIL-STD-2525 code, a waypoint's pin in a colour, or a marker's dot. */
+export type Glyph = { symbol: string } | { pin: number } | "dot";
 
 export interface Icon extends Drawable {
   glyph: Glyph;
@@ -78,7 +78,8 @@ export class Drawables<T extends Drawable> {
 /** Everything built for one model set. */
 export class Scene {
   readonly symbols = new Drawables<Icon>();
-  readonly markers = new Drawables<Icon>();
+  readonly pins = new Drawables<Icon>();
+  readonly dots = new Drawables<Icon>();
   readonly leaders = new Drawables<Drawable>();
   readonly labels = new Drawables<Label>();
   /** The names of places, which are quieter than labels and give way to them. */

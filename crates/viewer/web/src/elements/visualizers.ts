@@ -10,7 +10,8 @@ import { TrackHistory } from "./track-history";
 export function builtInVisualizers(): VisualizerFactory {
   return new VisualizerFactory()
     .register("symbol", symbol)
-    .register("marker", marker)
+    .register("pin", pin)
+    .register("dot", (context) => show(context.scene.dots, { glyph: "dot", ...drawable(context) }))
     .register("leader", (context) => show(context.scene.leaders, drawable(context)))
     .register("label", (context) => label(context, context.scene.labels))
     .register("caption", (context) => label(context, context.scene.captions))
@@ -50,9 +51,9 @@ function symbol(context: VisualizerContext): Visualizer {
   };
 }
 
-function marker(context: VisualizerContext): Visualizer {
-  const glyph = { marker: forceColour(context.object.force) };
-  return show(context.scene.markers, { glyph, ...drawable(context) });
+function pin(context: VisualizerContext): Visualizer {
+  const glyph = { pin: forceColour(context.object.force) };
+  return show(context.scene.pins, { glyph, ...drawable(context) });
 }
 
 function label(context: VisualizerContext, list: Drawables<Label>): Visualizer {

@@ -8,6 +8,7 @@ import { Motion } from "./motion";
 import { forEachLeg, outlineOf } from "./outline";
 
 const ICON_REACH_PIXELS = 15;
+const DOT_REACH_PIXELS = 6;
 const LINE_REACH_PIXELS = 7;
 /** An empty world without terrain is shown this far to each side of its centre: about 40 km. */
 const EMPTY_VIEW_UNITS = 0.001;
@@ -55,14 +56,7 @@ export class MapModel {
   /** Centres the map on an object, zooming out if that is needed to show it whole. */
   centreOn(object: MirroredObject): void {
     const box = boxAround(this.extent(object));
-    if (!box) return;
-    const { view } = this;
-    const { left, top, right, bottom } = box;
-    if ((right - left) * view.scale > view.width || (bottom - top) * view.scale > view.height) {
-      view.fit(box);
-    } else {
-      view.moveTo({ x: (left + right) / 2, y: (top + bottom) / 2 });
-    }
+    if (box) this.view.reveal(box);
   }
 
   /** The first `limit` drawables that are shown, and whose objects are in view. */
@@ -70,12 +64,15 @@ export class MapModel {
     return this.within(list, this.view.box(margin), limit);
   }
 
-  /** The objects under a screen position: symbols, markers, then lines, each nearest first. */
+  /** The objects under a screen position: symbols, pins, dots, then lines, each nearest first. */
   objectsAt(screen: Point): MirroredObject[] {
-    const { symbols, markers } = this.scene;
+    const { symbols, pins, dots } = this.scene;
+    const symbolHits = this.iconsAt(symbols, screen, ICON_REACH_PIXELS);
     const groups = [
-      this.iconsAt(symbols, screen),
-      this.iconsAt(markers, screen),
+      symbolHits,
+      this.iconsAt(pins, screen, ICON_REACH_PIXELS),
+      // A dot decorates a symbol, so not even a second click on the symbol goes to it.
+      symbolHits.length > 0 ? [] : this.iconsAt(dots, screen, DOT_REACH_PIXELS),
       this.linesAt(screen),
     ];
     return groups
@@ -99,9 +96,9 @@ export class MapModel {
     return found;
   }
 
-  private iconsAt(icons: Drawables<Drawable>, screen: Point): Hit[] {
+  private iconsAt(icons: Drawables<Drawable>, screen: Point, reach: number): Hit[] {
     const { view, motion } = this;
-    const box = squareAround(view.toWorld(screen), ICON_REACH_PIXELS / view.scale);
+    const box = squareAround(view.toWorld(screen), reach / view.scale);
     return this.within(icons, box, Number.POSITIVE_INFINITY).map(({ slot }) => {
       const { x, y } = motion.locateOnScreen(slot, motion.now(), view, { x: 0, y: 0 });
       return { slot, distance: Math.hypot(x - screen.x, y - screen.y) };

@@ -8,6 +8,14 @@ const LARGEST_SCALE = TILE_PIXELS * 2 ** 23;
 /** A lone object is shown with some kilometres around it. */
 const LARGEST_FITTED_SCALE = TILE_PIXELS * 2 ** 15;
 const FIT_MARGIN_PIXELS = 56;
+/** A strip narrower than this cannot show a selected symbol, so it is not worth aiming for. */
+const LEAST_CLEAR_PIXELS = 48;
+
+/** How many pixels of the map's edges lie under something else. */
+export interface Covered {
+  top: number;
+  right: number;
+}
 
 /** The part of the world that a map shows. Screen positions are CSS pixels from its top left. */
 export class MapView {
@@ -19,6 +27,8 @@ export class MapView {
   width = 1;
   height = 1;
   readonly changed = new Signal();
+  /** Asked at each use, because panels come and go. */
+  covered: () => Covered = () => ({ top: 0, right: 0 });
 
   get metresPerPixel(): number {
     return metresPerUnit(this.y) / this.scale;
@@ -74,7 +84,7 @@ export class MapView {
   }
 
   /** Zooms, keeping what is at the screen position `about` where it is. */
-  zoom(factor: number, about: Point = { x: this.width / 2, y: this.height / 2 }): void {
+  zoom(factor: number, about: Point = this.clear().middle): void {
     const fixed = this.toWorld(about);
     const scale = this.allowedScale(this.scale * factor);
     const shrink = this.scale / scale;
@@ -83,14 +93,14 @@ export class MapView {
     this.moveTo({ x, y }, scale);
   }
 
-  fit({ left, top, right, bottom }: Box): void {
-    const room = (pixels: number) => Math.max(pixels - 2 * FIT_MARGIN_PIXELS, pixels / 2);
-    const scale = Math.min(
-      room(this.width) / Math.abs(right - left),
-      room(this.height) / Math.abs(bottom - top),
-      LARGEST_FITTED_SCALE,
-    );
-    this.moveTo({ x: (left + right) / 2, y: (top + bottom) / 2 }, scale);
+  /** Shows a box as large as the uncovered part of the map allows. */
+  fit(box: Box): void {
+    this.centre(box, Math.min(this.scaleToFit(box), LARGEST_FITTED_SCALE));
+  }
+
+  /** Brings a box to the middle of the uncovered part, zooming out only if it would not fit. */
+  reveal(box: Box): void {
+    this.centre(box, Math.min(this.scaleToFit(box), this.scale));
   }
 
   moveTo(centre: Point, scale = this.scale): void {
@@ -99,6 +109,28 @@ export class MapView {
     this.x = centre.x - Math.floor(centre.x);
     this.y = clamp(centre.y, halfHeight, 1 - halfHeight);
     this.changed.emit();
+  }
+
+  private clear(): { width: number; height: number; middle: Point } {
+    const { top, right } = this.covered();
+    const rest = (whole: number, covered: number) =>
+      whole - covered < LEAST_CLEAR_PIXELS ? whole : whole - covered;
+    const [width, height] = [rest(this.width, right), rest(this.height, top)];
+    return { width, height, middle: { x: width / 2, y: this.height - height / 2 } };
+  }
+
+  private scaleToFit({ left, top, right, bottom }: Box): number {
+    const { width, height } = this.clear();
+    const room = (pixels: number) => Math.max(pixels - 2 * FIT_MARGIN_PIXELS, pixels / 2);
+    return Math.min(room(width) / Math.abs(right - left), room(height) / Math.abs(bottom - top));
+  }
+
+  private centre({ left, top, right, bottom }: Box, wantedScale: number): void {
+    const scale = this.allowedScale(wantedScale);
+    const { middle } = this.clear();
+    const x = (left + right) / 2 + (this.width / 2 - middle.x) / scale;
+    const y = (top + bottom) / 2 + (this.height / 2 - middle.y) / scale;
+    this.moveTo({ x, y }, scale);
   }
 
   /** The world is never narrower than the view, so no object needs drawing twice. */

@@ -9,7 +9,7 @@ const CROWD = 600;
 const LONGEST_TEXT = 32;
 const LINE_PIXELS = 12;
 const SYMBOL_RADIUS = 14;
-const MARKER_RADIUS = 5;
+const PIN_RADIUS = 5;
 const SELECTION_RADIUS = 19;
 /** More than one cell of the declutter grid, or a label would collide with its own symbol. */
 const GAP_PIXELS = 5;
@@ -75,7 +75,7 @@ export class LabelLayer {
       if (label !== selected) place(label, LABEL, symbolRadius);
     }
     for (const caption of scene.captions.items) {
-      place(caption, CAPTION, caption.slot === selectedSlot ? SELECTION_RADIUS : MARKER_RADIUS);
+      place(caption, CAPTION, caption.slot === selectedSlot ? SELECTION_RADIUS : PIN_RADIUS);
     }
   }
 

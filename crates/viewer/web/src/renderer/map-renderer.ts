@@ -63,9 +63,10 @@ export class MapRenderer {
     this.shapes = new ShapeLayer(map, flat);
     this.trails = new TrailLayer(map, flat);
     this.moving = [
-      iconLayer(scene.markers, mode, atlas, { ...moving, symbolScale: { value: 1 } }),
+      iconLayer(scene.pins, mode, atlas, { ...moving, symbolScale: { value: 1 } }),
       leaderLayer(scene.leaders, mode, moving),
       iconLayer(scene.symbols, mode, atlas, moving),
+      iconLayer(scene.dots, mode, atlas, moving),
     ];
     this.labels = new LabelLayer(map);
     this.stage.add(this.relief.group, this.shapes.group, this.trails.mesh);

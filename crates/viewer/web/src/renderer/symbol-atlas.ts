@@ -1,6 +1,6 @@
 import ms from "milsymbol";
 import { CanvasTexture } from "three";
-import { cssColour } from "../elements/forces";
+import { cssColour, DOT_COLOUR } from "../elements/forces";
 import type { Glyph } from "../elements/scene";
 
 export const ATLAS_COLUMNS = 21;
@@ -12,6 +12,8 @@ const ATLAS_TEXELS = 2048;
 export const CELL_FRACTION = (CELL_PIXELS * OVERSAMPLING) / ATLAS_TEXELS;
 
 const SYMBOL_SIZE = 21;
+const PIN_RADII = [6.5, 5.25, 3.5, 1.5];
+const DOT_RADII = [3.25, 2.25];
 const INK = "#10161d";
 /** Plain frames for each force, drawn first, to stand in once the atlas is full. */
 const AFFILIATIONS = ["U", "F", "H", "N"];
@@ -32,10 +34,11 @@ export class SymbolAtlas {
     this.texture.flipY = false;
     this.texture.premultiplyAlpha = true;
     for (const affiliation of AFFILIATIONS) this.cellOf({ symbol: `S${affiliation}GP-----------` });
+    this.cellOf("dot");
   }
 
   cellOf(glyph: Glyph): number {
-    const key = "symbol" in glyph ? glyph.symbol : glyph.marker;
+    const key = glyph === "dot" ? glyph : "symbol" in glyph ? glyph.symbol : glyph.pin;
     const known = this.cells.get(key);
     if (known !== undefined) return known;
     const cell = this.cells.size;
@@ -51,8 +54,9 @@ export class SymbolAtlas {
       (column + 0.5) * side,
       (row + 0.5) * side,
     );
-    if ("symbol" in glyph) this.drawSymbol(glyph.symbol);
-    else this.drawMarker(glyph.marker);
+    if (glyph === "dot") this.drawDiscs(DOT_RADII, DOT_COLOUR);
+    else if ("symbol" in glyph) this.drawSymbol(glyph.symbol);
+    else this.drawDiscs(PIN_RADII, glyph.pin);
     this.cells.set(key, cell);
     this.texture.needsUpdate = true;
     return cell;
@@ -70,17 +74,12 @@ export class SymbolAtlas {
     this.context.drawImage(picture, -x * fit, -y * fit, ...size);
   }
 
-  private drawMarker(colour: number): void {
-    const discs = [
-      [6.5, INK],
-      [5.25, cssColour(colour)],
-      [3.5, INK],
-      [1.5, cssColour(colour)],
-    ] as const;
-    for (const [radius, fill] of discs) {
+  /** One disc on another, in ink and in the colour by turns. */
+  private drawDiscs(radii: number[], colour: number): void {
+    for (const [index, radius] of radii.entries()) {
       this.context.beginPath();
       this.context.arc(0, 0, radius, 0, 2 * Math.PI);
-      this.context.fillStyle = fill;
+      this.context.fillStyle = index % 2 === 0 ? INK : cssColour(colour);
       this.context.fill();
     }
   }

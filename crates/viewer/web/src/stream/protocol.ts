@@ -60,6 +60,7 @@ export interface SimEvent {
   event: string;
   object?: string;
   other?: string;
+  task?: string;
   reason?: string;
 }
 

@@ -1,6 +1,9 @@
 import type { Session } from "../session";
-import { formatElapsed, words } from "./format";
+import type { SimEvent } from "../stream/protocol";
+import { eventText } from "./event-text";
+import { formatElapsed } from "./format";
 import { useSignals } from "./hooks";
+import { ObjectLink } from "./object-link";
 
 /** The latest events, newest first. */
 export function EventLog({ session }: { session: Session }) {
@@ -11,14 +14,7 @@ export function EventLog({ session }: { session: Session }) {
       <h2>Events</h2>
       <ol>
         {events.toReversed().map((entry) => (
-          <li key={entry}>
-            <time>{formatElapsed(entry.time)}</time>
-            <p>
-              <ObjectLink session={session} name={entry.object} /> {words(entry.event)}{" "}
-              <ObjectLink session={session} name={entry.other} />
-              {entry.reason && ` (${entry.reason})`}
-            </p>
-          </li>
+          <Entry key={entry} session={session} entry={entry} />
         ))}
         {events.length === 0 && <li class="hint">Nothing has happened yet.</li>}
       </ol>
@@ -26,11 +22,18 @@ export function EventLog({ session }: { session: Session }) {
   );
 }
 
-export function ObjectLink({ session, name }: { session: Session; name: string | undefined }) {
-  if (!name) return null;
+function Entry({ session, entry }: { session: Session; entry: SimEvent }) {
+  const { before, after } = eventText(entry);
   return (
-    <button type="button" class="link" onClick={() => session.revealByName(name)}>
-      {name}
-    </button>
+    <li>
+      <time>{formatElapsed(entry.time)}</time>
+      <p class={entry.event === "warning" ? "warning" : undefined}>
+        <ObjectLink session={session} name={entry.object} />
+        {before}
+        {entry.other && " "}
+        <ObjectLink session={session} name={entry.other} />
+        {after}
+      </p>
+    </li>
   );
 }

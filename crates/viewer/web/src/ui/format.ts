@@ -27,6 +27,17 @@ export function formatFixed(value: number, decimals: number): string {
   return (Number(value.toFixed(decimals)) + 0).toFixed(decimals);
 }
 
+/** A JSON value that is neither an array nor a table. */
+export function formatScalar(value: unknown): string {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value !== "number") return value === "" ? '""' : `${value ?? "none"}`;
+  const size = Math.abs(value);
+  if (size > Number.MAX_SAFE_INTEGER) return Number(value.toPrecision(7)).toExponential();
+  if (size < 1e6) return `${Number(value.toPrecision(size < 1 ? 4 : 7))}`;
+  // Grouped by narrow spaces, because commas part the items of a list.
+  return Math.round(value).toLocaleString("en").replaceAll(",", "\u202f");
+}
+
 /** The longest round distance that fits in `mostPixels`. */
 export function scaleBar(metresPerPixel: number, mostPixels: number) {
   const most = metresPerPixel * mostPixels;

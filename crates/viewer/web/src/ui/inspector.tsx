@@ -1,16 +1,15 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Session } from "../session";
 import type { Mirror, MirroredObject } from "../state/mirror";
-import { type Component, type Details, fetchDetails } from "../stream/api";
-import { ObjectLink } from "./event-log";
-import { formatFixed, formatPosition, words } from "./format";
+import { type Details, fetchDetails } from "../stream/api";
+import { formatFixed, formatPosition } from "./format";
 import { useSignals } from "./hooks";
 import { IconButton } from "./icon-button";
 import { ObjectMark } from "./object-mark";
+import { sectionsOf } from "./sections";
 import { Value } from "./value";
 
 const POLL_MS = 500;
-const MOST_CONTACTS = 50;
 
 export function Inspector({ session }: { session: Session }) {
   useSignals([session.selectionChanged]);
@@ -24,6 +23,8 @@ function Panel({ session, object }: { session: Session; object: MirroredObject }
   const components = details?.components ?? [];
   const activity = components.find(({ name }) => name === "activity")?.value;
   const sentence = (activity as { summary?: unknown } | undefined)?.summary;
+  const rows = stateRows(session.mirror, object, details);
+  const identity = { definition: object.definition, type: object.entity_type, id: object.id };
   return (
     <aside class="inspector" aria-label="Inspector">
       <header>
@@ -50,45 +51,16 @@ function Panel({ session, object }: { session: Session; object: MirroredObject }
       {typeof sentence === "string" && sentence && <p class="sentence">{sentence}</p>}
       <div class="scroll">
         <section>
-          <Value value={stateRows(session.mirror, object, details)} />
+          <Value value={rows} />
         </section>
-        {components.map((component) => (
-          <ComponentSection
-            key={`${component.name} ${component.instance}`}
-            {...{ session, component }}
-          />
+        {sectionsOf(components, rows, identity).map(({ key, title, open, value }) => (
+          <details key={key} open={open}>
+            <summary>{title}</summary>
+            <Value value={value} session={session} />
+          </details>
         ))}
-        <details>
-          <summary>Identity</summary>
-          <Value
-            value={{ definition: object.definition, type: object.entity_type, id: object.id }}
-          />
-        </details>
       </div>
     </aside>
-  );
-}
-
-function ComponentSection({ session, component }: { session: Session; component: Component }) {
-  const { name, instance, value } = component;
-  const contacts = name === "contacts" && Array.isArray(value) ? value.map(String) : [];
-  return (
-    // The activity's sentence is already at the top.
-    <details open={name !== "activity"}>
-      <summary>
-        {words(name)} {instance > 0 && instance + 1}
-      </summary>
-      {contacts.length === 0 ? (
-        <Value value={value} />
-      ) : (
-        <div class="contacts">
-          {[...new Set(contacts)].slice(0, MOST_CONTACTS).map((contact) => (
-            <ObjectLink key={contact} session={session} name={contact} />
-          ))}
-          {contacts.length > MOST_CONTACTS && `${contacts.length} in all`}
-        </div>
-      )}
-    </details>
   );
 }
 
@@ -101,13 +73,17 @@ function stateRows(mirror: Mirror, object: MirroredObject, details: Details | un
     position: formatPosition([mirror.latitude(slot), mirror.longitude(slot)]),
     altitude: `${formatFixed(mirror.altitude(slot), 0)} m`,
   };
-  if (kind !== "entity") return place;
   const speed = mirror.speed(slot);
+  const motion = {
+    speed: `${formatFixed(speed, 1)} m/s · ${formatFixed(speed * 3.6, 0)} km/h`,
+    heading: `${Math.round(mirror.heading(slot)) % 360}°`,
+  };
+  if (kind === "unit") return { ...place, ...motion };
+  if (kind !== "entity") return place;
   return {
     ...place,
     "above ground": typeof details?.agl === "number" ? `${formatFixed(details.agl, 0)} m` : "…",
-    speed: `${formatFixed(speed, 1)} m/s · ${formatFixed(speed * 3.6, 0)} km/h`,
-    heading: `${Math.round(mirror.heading(slot)) % 360}°`,
+    ...motion,
     "pitch, roll": `${formatFixed(mirror.pitch(slot), 1)}°, ${formatFixed(mirror.roll(slot), 1)}°`,
     damage: mirror.damage(slot),
   };

@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { MapView } from "../map/map-view";
 import { clamp, type Point, unproject } from "../map/mercator";
 import type { Session } from "../session";
+import { coveredEdges } from "./covered-edges";
 import { formatPosition, scaleBar } from "./format";
 import { attachGestures } from "./gestures";
 import { useSignals } from "./hooks";
@@ -30,6 +31,7 @@ export function MapPanel({
     if (!host) return;
     const measure = () => map.view.resize(host.clientWidth, host.clientHeight);
     measure();
+    map.view.covered = () => coveredEdges(host, session.selected !== undefined);
     new ResizeObserver(measure).observe(host);
     setDrawing(startDrawing(host));
     attachGestures(host, map.view, {

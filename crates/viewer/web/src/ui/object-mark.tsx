@@ -1,4 +1,4 @@
-import { cssColour, forceColour } from "../elements/forces";
+import { cssColour, DOT_COLOUR, forceColour } from "../elements/forces";
 import type { Description } from "../stream/protocol";
 
 // On a 14 by 14 grid. Entities take their force's frame, so colour is never the only sign.
@@ -13,11 +13,14 @@ const KIND_OUTLINES = new Map([
   ["waypoint", "M7 3a4 4 0 1 0 0 8 4 4 0 0 0 0-8M7 6.8v.4"],
   ["route", "M1.5 11l4-7 3.5 5.5L12.5 3"],
   ["area", "M2 5l6-3 4 4-2 6-7-1z"],
+  ["marker", "M7 5.8a1.2 1.2 0 1 0 0 2.4 1.2 1.2 0 0 0 0-2.4M7 6.8v.4"],
 ]);
+/** Like an echelon mark, above the frame. */
+const UNIT_TICKS = "M5.5 0v1.5M8.5 0v1.5";
 
 /** A small sign of an object's kind and force. */
 export function ObjectMark({ object }: { object: Description }) {
-  const colour = cssColour(forceColour(object.force));
+  const colour = cssColour(object.kind === "marker" ? DOT_COLOUR : forceColour(object.force));
   const outline = KIND_OUTLINES.get(object.kind);
   return (
     <svg class="object-mark" viewBox="0 0 14 14" aria-hidden="true">
@@ -26,6 +29,7 @@ export function ObjectMark({ object }: { object: Description }) {
         stroke={colour}
         fill={outline ? "none" : `${colour}55`}
       />
+      {object.kind === "unit" && <path d={UNIT_TICKS} stroke={colour} />}
     </svg>
   );
 }

@@ -1,7 +1,7 @@
 import type { Element } from "../elements/elements";
 import type { MirroredObject } from "../state/mirror";
 
-const KINDS = ["entity", "waypoint", "route", "area"];
+const KINDS = ["unit", "entity", "waypoint", "route", "area", "marker"];
 const names = new Intl.Collator("en", { numeric: true });
 
 /**
@@ -24,8 +24,11 @@ export function search(elements: Iterable<Element>, query: string, limit: number
     if (more) break;
     found.push(object);
   }
-  found.sort(
-    (a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || names.compare(a.name, b.name),
-  );
+  found.sort((a, b) => rank(a) - rank(b) || names.compare(a.name, b.name));
   return { found, more };
+}
+
+/** Unknown kinds come last. */
+function rank({ kind }: MirroredObject): number {
+  return KINDS.includes(kind) ? KINDS.indexOf(kind) : KINDS.length;
 }

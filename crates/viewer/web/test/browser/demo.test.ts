@@ -138,6 +138,20 @@ describe("the demo in a browser", () => {
     assert.equal(await page.locator("img[src=x]").count(), 0);
   });
 
+  test("a component added twice is two sections in the inspector", async () => {
+    const [object, value] = ["Supply 1", { frequency: 121_500_000 }];
+    await page.getByRole("region", { name: "Objects" }).getByText(object, { exact: true }).click();
+    await inspector().getByText("kinematics").waitFor();
+    const radios = inspector().locator("summary", { hasText: /^radio\b/ });
+    const atFirst = await radios.count();
+
+    const command = { command: "add-component", object, component: "radio", value };
+    await api("commands", command);
+    await api("commands", command);
+    await radios.nth(atFirst + 1).waitFor();
+    assert.equal(new Set(await radios.allTextContents()).size, atFirst + 2);
+  });
+
   test("a lost connection shows a banner, and mends itself", async () => {
     const banner = page.getByRole("status").getByText("connection is lost");
     await demo.stop("SIGKILL");

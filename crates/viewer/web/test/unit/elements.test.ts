@@ -97,7 +97,7 @@ test("each kind of object gets its own visualizers", () => {
     truck(1, { kind: "route", points }),
     truck(2, { kind: "area", points, holes: [points] }),
   ]);
-  assert.deepEqual([scene.markers.items.length, scene.symbols.items.length], [1, 0]);
+  assert.deepEqual([scene.pins.items.length, scene.symbols.items.length], [1, 0]);
   assert.deepEqual(
     scene.shapes.items.map(({ closed, rings }) => [closed, rings.length]),
     [
@@ -105,6 +105,29 @@ test("each kind of object gets its own visualizers", () => {
       [true, 2],
     ],
   );
+});
+
+test("a unit is a named symbol, a marker is a dot, and an unknown kind is not drawn", () => {
+  const { mirror, mode, elements, scene } = world();
+  mode.toggle("track-history");
+  arrive(
+    mirror,
+    ["unit", "marker", "cloud"].map((kind, key) => truck(key, { kind })),
+  );
+  const { symbols, labels, dots, captions, trails } = scene;
+  assert.deepEqual(
+    [symbols, labels, dots, captions, trails].map(({ slots }) => slots),
+    [[0], [0], [1], [], []],
+  );
+  assert.equal(elements.count, 3);
+});
+
+test("an element is found by its name until it is removed", () => {
+  const { mirror, elements } = world();
+  arrive(mirror, [truck(0)]);
+  assert.equal(elements.named("Truck 0")?.id, "id-0");
+  mirror.apply({ type: "removed", keys: [0] });
+  assert.equal(elements.named("Truck 0"), undefined);
 });
 
 test("the most specific matching pattern chooses the definition", () => {

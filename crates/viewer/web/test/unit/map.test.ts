@@ -89,6 +89,15 @@ test("a click finds symbols before lines, and nothing in open ground", () => {
   assert.deepEqual(namesAt(700, 330), []);
 });
 
+test("a marker takes a click only where there is no symbol", () => {
+  const { mirror, map } = startedSession();
+  arrive(mirror, [truck(0, { kind: "marker" }), truck(1)]);
+  const kinds = () => map.objectsAt({ x: 500, y: 300 }).map(({ kind }) => kind);
+  assert.deepEqual(kinds(), ["entity"]);
+  mirror.apply({ type: "removed", keys: [1] });
+  assert.deepEqual(kinds(), ["marker"]);
+});
+
 test("objects on both sides of the date line are in view together", () => {
   const { mirror, map } = startedSession();
   for (const [key, longitude] of [179.9, -179.9, 170, -170].entries())

@@ -68,6 +68,38 @@ test("fitting one point gives a usable view", () => {
   assertNear(unproject(view)[1], -40.123, 1e-9);
 });
 
+test("fitting and revealing keep out from under what covers the map", () => {
+  for (const method of ["fit", "reveal"] as const) {
+    for (const [wide, high] of [
+      [0.01, 0.001],
+      [0.001, 0.01],
+    ] as const) {
+      const view = viewOf([0, 0], 12);
+      view.covered = () => ({ top: 100, right: 320 });
+      view[method]({ left: 0.3, right: 0.3 + wide, top: 0.4, bottom: 0.4 + high });
+      assert.ok(view.screenX(0.3) > 50 && view.screenX(0.3 + wide) < 630);
+      assert.ok(view.screenY(0.4) > 150 && view.screenY(0.4 + high) < 550);
+    }
+  }
+});
+
+test("a revealed point keeps the scale, and stays in the uncovered middle through a zoom", () => {
+  const view = viewOf([0, 0], 20);
+  view.covered = () => ({ top: 100, right: 320 });
+  view.reveal({ left: 0.3, right: 0.3, top: 0.4, bottom: 0.4 });
+  view.zoom(2);
+  assert.equal(view.scale, 256 * 2 ** 21);
+  assertNear(view.screenX(0.3), 340, 1e-3);
+  assertNear(view.screenY(0.4), 350, 1e-3);
+});
+
+test("a cover that leaves no room is ignored", () => {
+  const view = viewOf([0, 0], 10);
+  view.covered = () => ({ top: 0, right: 1200 });
+  view.fit({ left: 0.3, right: 0.31, top: 0.4, bottom: 0.41 });
+  assertNear(view.screenX(0.305), 500, 1e-3);
+});
+
 test("a route over the date line is one short line, seen from either side", () => {
   for (const longitude of [179.99, -179.99]) {
     const copies = route([0, 179.95], [0, -179.95]).onScreen(viewOf([0, longitude], 10));

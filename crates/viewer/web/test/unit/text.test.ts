@@ -1,14 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Session } from "../../src/session";
+import type { SimEvent } from "../../src/stream/protocol";
+import { eventText } from "../../src/ui/event-text";
 import {
   formatElapsed,
   formatFixed,
   formatPosition,
+  formatScalar,
   scaleBar,
   scenarioTime,
 } from "../../src/ui/format";
 import { search } from "../../src/ui/search";
+import { sectionsOf } from "../../src/ui/sections";
 import { arrive, truck } from "./fixtures";
 
 test("the clock runs over midnight, and elapsed time past a day", () => {
@@ -40,4 +44,67 @@ test("a search needs every word, takes symbols literally, and sorts numbers as n
     [search(elements.all(), "", 2).more, search(elements.all(), "", 3).more],
     [true, false],
   );
+});
+
+test("the list starts with units, and ends with markers and unknown kinds", () => {
+  const { mirror, elements } = new Session();
+  const kinds = ["cloud", "marker", "area", "entity", "unit"];
+  arrive(
+    mirror,
+    kinds.map((kind, key) => truck(key, { kind })),
+  );
+  assert.deepEqual(
+    search(elements.all(), "", 9).found.map(({ kind }) => kind),
+    kinds.toReversed(),
+  );
+});
+
+test("events read as sentences", () => {
+  const read = (event: string, rest: Partial<SimEvent>) => {
+    const entry = { time: 0, event, object: "A", ...rest };
+    const { before, after } = eventText(entry);
+    return `${entry.object}${before}${entry.other ? ` ${entry.other}` : ""}${after}`;
+  };
+  assert.equal(read("task-started", { task: "move-to" }), "A started move-to");
+  assert.equal(
+    read("task-failed", { task: "patrol", reason: "land is in the way" }),
+    "A failed patrol: land is in the way",
+  );
+  assert.equal(read("embarked", { other: "B" }), "A embarked on B");
+  assert.equal(read("disembarked", { other: "B" }), "A disembarked from B");
+  assert.equal(read("warning", { object: "", reason: "no terrain" }), "Warning: no terrain");
+  assert.equal(read("ran-dry", {}), "A ran dry");
+});
+
+test("scalars are short, and none is blank", () => {
+  assert.deepEqual([null, "", false, -0, 0.1 + 0.2, 999_999, 1e-9, 6.02e23].map(formatScalar), [
+    "none",
+    '""',
+    "no",
+    "0",
+    "0.3",
+    "999999",
+    "1e-9",
+    "6.02e+23",
+  ]);
+  assert.equal(formatScalar(9.4e9), "9\u202f400\u202f000\u202f000");
+});
+
+test("sections do not repeat the rows, and number the instances of one name", () => {
+  const components = ["kinematics", "damage", "network", "radio"].map((name) => ({
+    name,
+    instance: 0,
+    value: 1,
+  }));
+  components.push({ name: "radio", instance: 1, value: 2 });
+  const titles = (rows: object) =>
+    sectionsOf(components, rows, {}).map(({ title, open }) => (open ? title : `(${title})`));
+  assert.deepEqual(titles({ damage: "none" }), [
+    "(network)",
+    "radio #0",
+    "radio #1",
+    "(Identity)",
+    "(kinematics)",
+  ]);
+  assert.equal(titles({})[0], "damage");
 });

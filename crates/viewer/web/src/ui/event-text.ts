@@ -1,0 +1,19 @@
+import type { SimEvent } from "../stream/protocol";
+import { words } from "./format";
+
+const TASK_PREFIX = "task-";
+const PREPOSITIONS = new Map([
+  ["embarked", "on"],
+  ["disembarked", "from"],
+]);
+
+/** The words of an event that go before and after the other object's name. */
+export function eventText({ event, object, other, task, reason }: SimEvent) {
+  // The task's name says that it is a task.
+  const verb = task && event.startsWith(TASK_PREFIX) ? event.slice(TASK_PREFIX.length) : event;
+  const text = [words(verb), task, other && PREPOSITIONS.get(event)].filter(Boolean).join(" ");
+  return {
+    before: object ? ` ${text}` : text.charAt(0).toUpperCase() + text.slice(1),
+    after: reason ? `: ${reason}` : "",
+  };
+}

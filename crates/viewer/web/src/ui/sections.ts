@@ -1,0 +1,33 @@
+import type { Component } from "../stream/api";
+import { words } from "./format";
+
+/** The activity's sentence is already at the top, and the others are seldom wanted. */
+const COLLAPSED = ["activity", "network", "kinematics"];
+
+export interface Section {
+  key: string;
+  title: string;
+  open: boolean;
+  value: unknown;
+}
+
+/** The inspector's sections, in order, for an object whose state is shown in `rows`. */
+export function sectionsOf(
+  components: readonly Component[],
+  rows: object,
+  identity: object,
+): Section[] {
+  const sections = components
+    .filter(({ name }) => !(name === "damage" && "damage" in rows))
+    .map(({ name, instance, value }) => {
+      const several = components.some((other) => other.name === name && other.instance > 0);
+      const title = several ? `${words(name)} #${instance}` : words(name);
+      return { name, key: `${name} ${instance}`, title, open: !COLLAPSED.includes(name), value };
+    });
+  return [
+    ...sections.filter(({ name }) => name !== "kinematics"),
+    { key: "identity", title: "Identity", open: false, value: identity },
+    // It repeats the rows, in geocentric coordinates.
+    ...sections.filter(({ name }) => name === "kinematics"),
+  ];
+}
