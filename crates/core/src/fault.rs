@@ -31,12 +31,25 @@ pub struct Fault {
     path: Vec<Step>,
     cause: String,
     remedy: String,
+    pub(crate) subject: Subject,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Value,
+    UnknownKey,
+    UnknownName,
 }
 
 impl Fault {
     /// A fault in the value at hand.
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { path: Vec::new(), cause: cause.into(), remedy: remedy.into() }
+        Self {
+            path: Vec::new(),
+            cause: cause.into(),
+            remedy: remedy.into(),
+            subject: Subject::Value,
+        }
     }
 
     /// `name` is not a known `thing`. The remedy offers the nearest of those that are.
@@ -45,7 +58,22 @@ impl Fault {
         name: &str,
         known: impl IntoIterator<Item = S>,
     ) -> Self {
-        Self::new(format!("unknown {thing} {name:?}"), suggest(name, known))
+        let subject = if thing == "key" { Subject::UnknownKey } else { Subject::UnknownName };
+        Self { subject, ..Self::new(format!("unknown {thing} {name:?}"), suggest(name, known)) }
+    }
+
+    /// The same fault, from a caller who knows a better remedy.
+    #[must_use]
+    pub fn with_remedy(self, remedy: impl Into<String>) -> Self {
+        Self { remedy: remedy.into(), ..self }
+    }
+
+    /// The key that its table cannot have, if that is the fault.
+    pub fn unknown_key(&self) -> Option<&str> {
+        match (self.subject, self.path.last()) {
+            (Subject::UnknownKey, Some(Step::Key(key))) => Some(key),
+            _ => None,
+        }
     }
 
     /// The same fault, as seen from the table or list that holds the value under `step`.

@@ -75,6 +75,8 @@ impl Document {
                 .quoting(&self.text, span);
         } else if line.contains(['“', '”', '‘', '’']) {
             "write straight quotes (\"), not curly ones"
+        } else if line.contains('°') {
+            "put a backslash before each seconds mark (\\\"), or write two apostrophes in its place"
         } else if message.contains("escape") || message.contains("unicode") {
             "write a path with forward slashes, or in single quotes"
         } else if message.contains("duplicate") {
@@ -148,7 +150,7 @@ fn convert(value: DeValue<'_>, depth: usize) -> Result<Value, Fault> {
 /// The place of the value at the fault's path, or of the last one on the way that the file has.
 fn span_of(root: &DeValue<'_>, fault: &Fault) -> Option<Range<usize>> {
     let (mut value, mut span) = (root, None);
-    let about_key = fault.cause().starts_with("unknown key");
+    let about_key = fault.unknown_key().is_some();
     for step in fault.path() {
         let found = match (step, value) {
             (Step::Index(index), DeValue::Array(items)) => {

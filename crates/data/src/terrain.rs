@@ -101,8 +101,7 @@ impl TerrainEngines {
         settings.retain(|key, _| !COMMON_KEYS.iter().any(|common| value::same_key(common, key)));
         let mut site =
             TerrainSite { folder, centre: centre(table)?.unwrap_or_default(), warnings, files };
-        let terrain = engine(&settings.into(), &mut site)
-            .map_err(|fault| suggest_common_key(fault, table))?;
+        let terrain = engine(&settings.into(), &mut site).map_err(suggest_common_key)?;
         adjust(Surface::new(terrain), table)
     }
 }
@@ -110,14 +109,9 @@ impl TerrainEngines {
 const COMMON_KEYS: [&str; 4] = ["engine", "centre", "center", "water_level"];
 
 /// An engine suggests only its own keys, but the user may have meant one that all engines share.
-fn suggest_common_key(fault: Fault, table: &Table) -> Fault {
-    let mistyped = |key: &&String| fault.cause() == format!("unknown key {key:?}");
-    match table
-        .keys()
-        .find(mistyped)
-        .filter(|key| theatrum_core::nearest(key, COMMON_KEYS).is_some())
-    {
-        Some(key) => Fault::unknown("key", key, COMMON_KEYS).under(key.as_str()),
+fn suggest_common_key(fault: Fault) -> Fault {
+    match fault.unknown_key().and_then(|key| theatrum_core::nearest(key, COMMON_KEYS)) {
+        Some(common) => fault.with_remedy(format!("did you mean {common:?}?")),
         None => fault,
     }
 }

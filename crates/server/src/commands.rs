@@ -52,8 +52,12 @@ pub(crate) async fn apply(
         status => Failure::new(status, rejection.body_text(), "send the command again"),
     })?;
     let refused = |fault: Fault| Failure::of(StatusCode::BAD_REQUEST, &fault);
-    let command = read(&body).map_err(refused)?;
+    let written = parse(&body).map_err(refused)?;
+    let command = Command::read(&written).map_err(refused)?;
     let applied = link.with_world(move |world| {
+        if let (Command::Create(_), Some(request)) = (&command, written.as_object()) {
+            world.check_name_is_free(request)?;
+        }
         let object = world
             .apply(command)
             .map_err(|error| error.fault())?
@@ -66,7 +70,7 @@ pub(crate) async fn apply(
     applied.await?.map(Json).map_err(refused)
 }
 
-fn read(body: &[u8]) -> Result<Command, Fault> {
+fn parse(body: &[u8]) -> Result<Value, Fault> {
     let written: Value = serde_json::from_slice(
         body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body),
     )
@@ -79,7 +83,7 @@ fn read(body: &[u8]) -> Result<Command, Fault> {
             "send an object such as {\"command\": \"pause\"}",
         )
     })?;
-    if depth(&written) > MAX_DEPTH { Err(value::too_deep()) } else { Command::read(&written) }
+    if depth(&written) > MAX_DEPTH { Err(value::too_deep()) } else { Ok(written) }
 }
 
 fn depth(value: &Value) -> usize {

@@ -1,7 +1,7 @@
 //! The body of every error.
 
 use axum::Json;
-use axum::http::StatusCode;
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use theatrum_core::Fault;
@@ -26,6 +26,24 @@ impl Failure {
     pub fn of(status: StatusCode, fault: &Fault) -> Self {
         Self::new(status, fault.located_cause(), fault.remedy())
     }
+}
+
+/// Gives the same body to the errors that the router and the extractors make.
+pub(crate) async fn explain(response: Response) -> Response {
+    let status = response.status();
+    let is_json =
+        response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == "application/json");
+    if !status.is_client_error() || is_json {
+        return response;
+    }
+    let said = axum::body::to_bytes(response.into_body(), 1000).await.unwrap_or_default();
+    let error = if said.is_empty() {
+        status.to_string()
+    } else {
+        String::from_utf8_lossy(&said).into_owned()
+    };
+    Failure::new(status, error, "see /api/v1/openapi.json for each route's method and parameters")
+        .into_response()
 }
 
 impl IntoResponse for Failure {

@@ -114,11 +114,9 @@ impl<'a> Brush<'a> {
                 LatLon::new((at.lat + north * self.reach_degrees.lat).clamp(-90.0, 90.0), lon);
             self.surface.terrain().height(place).unwrap_or(height)
         };
-        let rise = DVec3::new(
-            beside(0.0, 1.0) - beside(0.0, -1.0),
-            beside(1.0, 0.0) - beside(-1.0, 0.0),
-            0.0,
-        ) / (2.0 * self.reach);
+        let [east, west, north, south] =
+            [beside(0.0, 1.0), beside(0.0, -1.0), beside(1.0, 0.0), beside(-1.0, 0.0)];
+        let rise = DVec3::new(east - west, north - south, 0.0) / (2.0 * self.reach);
         let above_water = height - self.surface.water_level();
         let water = shade(WATER, -above_water);
         if self.surface.spot(at).cover == Cover::Water {
@@ -130,7 +128,8 @@ impl<'a> Brush<'a> {
         let land = shade(LAND, above_water) * (0.4 + 0.6 * light);
         // A pixel that the shore crosses is partly water.
         let ashore = above_water / (rise.length() * self.pixel_metres);
-        if ashore > 0.0 && ashore < 1.0 { water.lerp(land, ashore) } else { land }
+        let by_water = east.min(west).min(north).min(south) <= self.surface.water_level();
+        if by_water && ashore > 0.0 && ashore < 1.0 { water.lerp(land, ashore) } else { land }
     }
 }
 

@@ -9,7 +9,7 @@ use utoipa::OpenApi;
 
 use crate::guard::{self, Guard};
 use crate::link::Link;
-use crate::{commands, objects, pages, relief, stream};
+use crate::{commands, failure, objects, pages, relief, stream};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -34,6 +34,7 @@ pub(crate) fn router(link: Link, guard: Arc<Guard>) -> Router {
         .route("/api/v1/stream", get(stream::socket::open))
         .route("/api/v1/openapi.json", get(async || Json(Api::openapi())))
         .fallback(get(pages::file))
+        .layer(middleware::map_response(failure::explain))
         .layer(middleware::from_fn_with_state(guard, guard::admit))
         .with_state(link)
 }

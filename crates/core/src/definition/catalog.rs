@@ -52,7 +52,25 @@ impl Catalog {
     /// The definition with this path.
     pub fn get(&self, path: &str) -> Result<&Arc<Definition>, Fault> {
         let found = self.by_path.get(&path.trim().to_lowercase());
-        found.ok_or_else(|| Fault::unknown("type", path, self.definitions().map(Definition::path)))
+        found.ok_or_else(|| {
+            let archive = path
+                .split_once(':')
+                .map(|(archive, _)| format!("{}:", archive.trim().to_lowercase()));
+            let fault = Fault::unknown("type", path, self.definitions().map(Definition::path));
+            match archive
+                .filter(|archive| !self.by_path.keys().any(|known| known.starts_with(archive)))
+            {
+                Some(archive) => {
+                    let remedy = format!(
+                        "mount the folder {:?} with --archive, or {}",
+                        archive.trim_end_matches(':'),
+                        fault.remedy()
+                    );
+                    fault.with_remedy(remedy)
+                }
+                None => fault,
+            }
+        })
     }
 
     /// The definition whose pattern matches this type most specifically.

@@ -12,7 +12,7 @@ pub use catalog::Catalog;
 use crate::behaviour::PartSpec;
 use crate::store::{ComponentKind, Prototype};
 use crate::value::{self, Table, Value, optional};
-use crate::{Fault, Kinematics, ObjectType, Registry, Role, Shape};
+use crate::{Fault, Kinematics, ObjectType, Registry, Role, Shape, Step, nearest};
 
 /// What objects of one sort are made of.
 pub struct Definition {
@@ -54,7 +54,33 @@ impl Definition {
     ) -> Result<Self, Fault> {
         let mut source = self.source.clone();
         value::merge(&mut source, &value::nest_dotted_keys(overrides)?);
-        Self::compile(&self.path, source, registry)
+        Self::compile(&self.path, source, registry).map_err(|fault| self.point_to_setting(fault))
+    }
+
+    /// An override often names a setting without its part, or a part by a wrong name.
+    fn point_to_setting(&self, fault: Fault) -> Fault {
+        let parts = || {
+            let groups =
+                self.source.iter().filter_map(|(group, parts)| Some((group, parts.as_object()?)));
+            groups.flat_map(|(group, parts)| {
+                parts.iter().filter_map(move |(name, part)| {
+                    Some((format!("{group}.{name}"), part.as_object()?))
+                })
+            })
+        };
+        let better = match (fault.path(), fault.unknown_key()) {
+            ([_], Some(key)) => parts()
+                .find(|(_, part)| value::entry(part, key).is_some())
+                .map(|(part, _)| format!("{part}.{key}")),
+            ([Step::Key(group), Step::Key(name)], None) => {
+                let written = format!("{group}.{name}");
+                nearest(&written, parts().map(|(part, _)| part))
+                    .filter(|_| fault.cause() == parts::NO_KIND)
+            }
+            _ => None,
+        };
+        better
+            .map_or(fault.clone(), |better| fault.with_remedy(format!("did you mean {better:?}?")))
     }
 
     /// Its address: `archive:dotted.path`.

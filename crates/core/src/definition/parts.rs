@@ -17,6 +17,9 @@ const ROLES: [(&str, Role); 8] = [
     ("actuators", Role::Behaviour),
 ];
 
+pub(super) const NO_KIND: &str =
+    "this part has no kind, and the definition has no part of this name to change";
+
 pub(super) fn keys() -> impl Iterator<Item = &'static str> + Clone {
     ROLES.iter().map(|(key, _)| *key)
 }
@@ -59,10 +62,7 @@ fn read_part(role: Role, written: &Value, registry: &Registry) -> Result<Option<
         Value::String(name) => (registry.part_named(role, name)?, Table::new()),
         Value::Object(table) => {
             let name = optional::<&str>(table, "kind")?.ok_or_else(|| {
-                Fault::new(
-                    "this part has no kind, and the definition has no part of this name to change",
-                    "check the part's name, or add kind = \"…\" for a new part",
-                )
+                Fault::new(NO_KIND, "check the part's name, or add kind = \"…\" for a new part")
             })?;
             let mut settings = table.clone();
             settings.retain(|key, _| !value::same_key(key, "kind"));

@@ -10,6 +10,7 @@ use super::WorldSettings;
 use super::directory::Directory;
 use crate::space::{Extents, LazyGrid};
 use crate::store::{CurrentTable, Place, Slots};
+use crate::value::{Table, optional};
 use crate::{Catalog, Error, Fault, Handle, NetworkId, Object, Random, Registry, TypePattern};
 
 /// All objects, local and remote alike, as they are in the current frame.
@@ -151,6 +152,20 @@ impl WorldView {
         const MOST_COMPARED: usize = 20_000;
         let names = self.objects().take(MOST_COMPARED).map(Object::name);
         self.lookup(uuid_or_name).ok_or_else(|| Fault::unknown("name", uuid_or_name, names))
+    }
+
+    /// Refuses a user's request for an object whose `name` is taken. Programs may repeat names.
+    #[doc(hidden)]
+    pub fn check_name_is_free(&self, request: &Table) -> Result<(), Fault> {
+        match optional::<&str>(request, "name")?
+            .filter(|name| self.by_name(name).is_some_and(|other| other.name() == *name))
+        {
+            Some(name) => {
+                let remedy = "rename one, so that plans and tracks can tell them apart";
+                Err(Fault::new(format!("the name {name:?} is used twice"), remedy).under("name"))
+            }
+            None => Ok(()),
+        }
     }
 
     /// The name of an object, even if it is among the last 65,536 to be removed.

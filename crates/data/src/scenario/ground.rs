@@ -1,8 +1,8 @@
 //! A scenario's ground: its theater, its own terrain, and the areas that it marks as water or land.
 
-use theatrum_core::Fault;
 use theatrum_core::value::{self, Table, Value, optional};
-use theatrum_geo::{Cover, Position, Surface};
+use theatrum_core::{Fault, WorldView};
+use theatrum_geo::{Bounds, Cover, LatLon, Position, Surface};
 
 use super::Scenario;
 use crate::archives::Section;
@@ -11,6 +11,32 @@ use crate::{Archives, Diagnostics, TerrainEngines, terrain};
 const DEFAULT_THEATER: &str = "sim:theaters.island";
 
 impl Scenario {
+    /// Warns of objects that start outside the scenario's own terrain, which is seldom meant.
+    pub(super) fn warn_of_strays(&mut self, world: &WorldView) {
+        let terrain = world.surface().terrain();
+        let own_ground = value::entry(&self.table, "terrain")
+            .and_then(Value::as_object)
+            .is_some_and(terrain::names_ground);
+        let Some(Bounds { south, west, north, east }) = terrain.bounds().filter(|_| own_ground)
+        else {
+            return;
+        };
+        let places = world.objects().map(|object| (object, object.kinematics().geodetic().at));
+        let mut strays = places.filter(|(_, at)| terrain.height(*at).is_none());
+        let Some((first, at)) = strays.next() else { return };
+        let who = match strays.count() {
+            0 => format!("{} starts", first.name()),
+            others => format!("{} and {others} more start", first.name()),
+        };
+        let is_swapped =
+            at.lon.abs() <= 90.0 && terrain.height(LatLon::new(at.lon, at.lat)).is_some();
+        self.warnings.push(format!(
+            "{who} outside the terrain, where the ground is at sea level. It covers latitudes {south:.3} to {north:.3} \
+             and longitudes {west:.3} to {east:.3}; {}",
+            if is_swapped { "are latitude and longitude swapped?" } else { "check the positions and the files" }
+        ));
+    }
+
     /// Reads or generates the terrain.
     pub fn load_surface(
         &mut self,

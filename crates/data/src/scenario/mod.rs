@@ -6,7 +6,7 @@ mod objects;
 use std::path::{Path, PathBuf};
 
 use theatrum_core::value::{self, Table, optional};
-use theatrum_core::{Fault, WorldSettings};
+use theatrum_core::{Fault, World, WorldSettings};
 use theatrum_geo::Seconds;
 
 use crate::archives::Section;
@@ -57,6 +57,17 @@ impl Scenario {
     /// The simulated seconds after which it ends, if it says.
     pub fn duration(&self) -> Option<f64> {
         self.duration
+    }
+
+    /// Creates the objects in a new world, and calls `progress` with how many are done and of how many.
+    pub fn populate(
+        &mut self,
+        world: &mut World,
+        progress: impl FnMut(usize, usize),
+    ) -> Result<(), Diagnostics> {
+        self.create_objects(world, progress)?;
+        self.warn_of_strays(world);
+        Ok(())
     }
 
     /// What the user should know about the files read so far.

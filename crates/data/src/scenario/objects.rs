@@ -1,7 +1,7 @@
 //! Creating a scenario's objects, and giving them their plans.
 
-use theatrum_core::value::{self, Value};
-use theatrum_core::{Fault, Handle, MAX_OBJECTS, ObjectType, World};
+use theatrum_core::value::{self, Table, Value, json};
+use theatrum_core::{Fault, Handle, MAX_OBJECTS, Object, ObjectType, World};
 
 use super::Scenario;
 use crate::Diagnostics;
@@ -35,8 +35,7 @@ pub(super) const LISTS: [List; 4] = [
 ];
 
 impl Scenario {
-    /// Creates the objects in a new world, and calls `progress` with how many are done and of how many.
-    pub fn populate(
+    pub(super) fn create_objects(
         &self,
         world: &mut World,
         mut progress: impl FnMut(usize, usize),
@@ -111,25 +110,37 @@ impl List {
                 format!("start each with [[{}]], and give its keys below", self.key),
             ));
         };
-        value::check_keys(written, COMMON_KEYS.iter().chain(self.keys).copied())?;
-        if let Some(name) = value::optional::<&str>(written, "name")?
-            && world.by_name(name).is_some_and(|other| other.name() == name)
-        {
-            let cause = format!("the name {name:?} is used twice");
-            return Err(Fault::new(
-                cause,
-                "rename one, so that plans and tracks can tell them apart",
-            )
-            .under("name"));
-        }
+        value::check_keys(written, COMMON_KEYS.iter().chain(self.keys).copied())
+            .map_err(point_into_position)?;
+        world.check_name_is_free(written)?;
         let own = written
             .iter()
             .filter(|(key, _)| !value::same_key(key, "plan") && !value::same_key(key, "surface"));
         let implied =
             self.object_type.map(|object_type| ("type".to_owned(), object_type.to_string().into()));
-        let request = Value::Object(
-            own.map(|(key, value)| (key.clone(), value.clone())).chain(implied).collect(),
-        );
+        let mut request: Table =
+            own.map(|(key, value)| (key.clone(), value.clone())).chain(implied).collect();
+        let named_place = value::entry(written, "at")
+            .and_then(Value::as_str)
+            .and_then(|name| world.by_name(name));
+        if let Some(position) = named_place.map(Object::position) {
+            value::take(&mut request, "at");
+            request
+                .insert("at".into(), json!({ "x": position.x, "y": position.y, "z": position.z }));
+        }
+        let request = request.into();
         world.create(value::read(&request)?).map_err(|error| error.fault())
+    }
+}
+
+fn point_into_position(fault: Fault) -> Fault {
+    let in_position = |key: &&str| {
+        ["lat", "lon", "alt", "agl", "altitude"].iter().any(|known| value::same_key(known, key))
+    };
+    match fault.unknown_key().filter(in_position) {
+        Some(_) => fault.with_remedy(
+            "put it in the position: at = { lat = 43.67, lon = 7.2, alt = \"3000 ft\" }",
+        ),
+        None => fault,
     }
 }

@@ -116,10 +116,13 @@ fn split_unit(text: &str) -> (&str, &str) {
 }
 
 fn ambiguous_comma(typed: &str, number: &str) -> InputError {
-    let with = |mark: &str| typed.trim().replacen(number, &number.replace(',', mark), 1);
+    let with = |spelling: &str| typed.trim().replacen(number, spelling, 1);
+    // "3.000" would look like three thousand to the same people who might mean 3 by "3,000".
+    let decimal = number.replace(',', ".");
+    let decimal = decimal.trim_end_matches('0').trim_end_matches('.');
     InputError::new(
         format!("the comma in {typed:?} could mark thousands or decimals"),
-        format!("write {:?} or {:?}", with(""), with(".")),
+        format!("write {:?} or {:?}", with(&number.replace(',', "")), with(decimal)),
     )
 }
 

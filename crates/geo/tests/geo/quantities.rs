@@ -96,7 +96,7 @@ fn commas_are_read_where_they_can_mean_one_thing() {
 fn an_ambiguous_comma_is_refused_with_both_spellings() {
     assert_eq!(
         fault::<Length>("3,000 ft"),
-        "the comma in \"3,000 ft\" could mark thousands or decimals\nwrite \"3000 ft\" or \"3.000 ft\""
+        "the comma in \"3,000 ft\" could mark thousands or decimals\nwrite \"3000 ft\" or \"3 ft\""
     );
 }
 

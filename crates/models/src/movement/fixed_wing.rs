@@ -11,6 +11,8 @@ use crate::checks;
 
 /// The time in which most of a small error in heading is made up, in seconds.
 const HEADING_TIME: f64 = 2.0;
+/// How near the altitude of its destination it has arrived, in metres.
+const ALTITUDE_TOLERANCE: f64 = 30.0;
 /// Radians a second, while it rolls on the ground.
 const TAXI_TURN_RATE: f64 = 0.3;
 /// The sine of the steepest climb or descent.
@@ -49,9 +51,11 @@ impl Behaviour for Controller {
         match leg {
             Some(leg) => {
                 let (direction, arrived) = follow(&leg, &limits, me, object.dt());
-                demand_altitude(&leg, settings.take_off_height, object);
+                let (gap, _) = demand_altitude(&leg, settings.take_off_height, object);
                 Demand::steer(object, direction, limits.speed_for(&leg));
-                if arrived {
+                // At the wrong altitude for the journey's end, it goes round again.
+                let is_level = leg.altitude().is_none() || gap.abs() <= ALTITUDE_TOLERANCE;
+                if arrived && (is_level || leg.corner().is_some()) {
                     Progress::Arrived.report(object);
                 }
             }

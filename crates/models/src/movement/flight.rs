@@ -1,7 +1,7 @@
 //! What aeroplanes and helicopters have in common: a point that flies, with an attitude to match.
 
 use serde::{Deserialize, Serialize};
-use theatrum_core::{Init, Kinematics, Tick};
+use theatrum_core::{EventKind, Init, Kinematics, Tick};
 use theatrum_geo::{Length, Surface};
 
 use super::course::{Course, fingerprint, orientation};
@@ -9,6 +9,8 @@ use super::{Demand, GRAVITY, Leg, approach};
 
 /// An aircraft this near the surface, in metres, is on it.
 const TOUCHING: f64 = 0.1;
+/// Touching the surface faster than this, in metres a second, is no landing.
+const FASTEST_LANDING: f64 = 10.0;
 /// The time in which most of a small error in altitude is made up, in seconds.
 const LEVELLING_TIME: f64 = 3.0;
 const VERTICAL_ACCELERATION: f64 = 0.4 * GRAVITY;
@@ -25,6 +27,7 @@ pub(super) struct Flight {
     /// Radians, nose up.
     pub pitch: f64,
     pub grounded: bool,
+    warned_of_ground: bool,
     fingerprint: u64,
 }
 
@@ -94,8 +97,14 @@ impl Flight {
         self.course = self.course.advanced(self.level_speed * dt, self.altitude);
         self.altitude += self.climb * dt;
         let ground = object.world().surface().spot(self.course.at).height;
+        let was_flying = !self.grounded && self.level_speed > FASTEST_LANDING;
         self.grounded =
             self.altitude <= ground || (self.climb <= 0.0 && self.altitude <= ground + TOUCHING);
+        if was_flying && self.grounded && !std::mem::replace(&mut self.warned_of_ground, true) {
+            let warning =
+                "has flown into the ground, and is carried over it; give its points a higher `alt`";
+            object.report(EventKind::WARNING).reason(warning);
+        }
         if self.grounded {
             (self.altitude, self.climb) = (ground, self.climb.max(0.0));
         }
@@ -126,11 +135,16 @@ pub(super) fn height_of(object: &Tick<'_>) -> (f64, bool) {
     (place.alt, place.alt <= object.world().surface().spot(place.at).height + TOUCHING)
 }
 
-/// Demands a leg's altitude, and returns it. Where the leg has none the aircraft keeps the one
-/// demanded before, unless it is on the ground: then it climbs by `take_off_height`.
-pub(super) fn demand_altitude(leg: &Leg, take_off_height: Length, object: &mut Tick<'_>) -> f64 {
+/// Demands a leg's altitude, and returns how far above the aircraft that is: 0 if the ground is in
+/// the way. Where the leg has none the aircraft keeps the one demanded before, unless it is on the
+/// ground: then it climbs by `take_off_height`. Also tells whether it is on the ground.
+pub(super) fn demand_altitude(
+    leg: &Leg,
+    take_off_height: Length,
+    object: &mut Tick<'_>,
+) -> (f64, bool) {
     let (altitude, grounded) = height_of(object);
-    let Some(demand) = object.scratch_mut::<Demand>() else { return altitude };
+    let Some(demand) = object.scratch_mut::<Demand>() else { return (0.0, grounded) };
     match leg.altitude() {
         Some(wanted) => demand.altitude = wanted,
         None if grounded && demand.altitude <= altitude + TOUCHING => {
@@ -138,5 +152,6 @@ pub(super) fn demand_altitude(leg: &Leg, take_off_height: Length, object: &mut T
         }
         None => {}
     }
-    demand.altitude
+    let gap = demand.altitude - altitude;
+    (if grounded { gap.max(0.0) } else { gap }, grounded)
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use theatrum_core::{Behaviour, Fault, Init, Tick};
 use theatrum_geo::{Acceleration, Angle, DVec3, Length, Speed, TurnRate};
 
-use super::flight::{Flight, demand_altitude, height_of};
+use super::flight::{Flight, demand_altitude};
 use super::orders::{Limits, await_goal, briefing};
 use super::surface_controller::Steering;
 use super::{Demand, GRAVITY, Progress, approach};
@@ -73,17 +73,14 @@ impl Behaviour for Controller {
         };
         let (direction, speed, overhead) =
             settings.steering().follow(&leg, &limits, object.me().kinematics(), object.dt());
-        let wanted = demand_altitude(&leg, settings.take_off_height, object);
-        let (altitude, grounded) = height_of(object);
+        let (gap, grounded) = demand_altitude(&leg, settings.take_off_height, object);
         let stops_here = overhead && leg.corner().is_none();
-        if stops_here || (grounded && wanted > altitude + ALTITUDE_TOLERANCE) {
+        if stops_here || (grounded && gap > ALTITUDE_TOLERANCE) {
             Demand::steer(object, DVec3::ZERO, 0.0);
         } else {
             Demand::steer(object, direction, speed);
         }
-        let level =
-            (wanted - altitude).abs() <= ALTITUDE_TOLERANCE || (grounded && wanted < altitude);
-        if overhead && (level || !stops_here) {
+        if overhead && (gap.abs() <= ALTITUDE_TOLERANCE || !stops_here) {
             Progress::Arrived.report(object);
         }
     }

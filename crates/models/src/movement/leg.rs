@@ -98,6 +98,11 @@ impl Leg {
         self.end
     }
 
+    /// Whether it ends in a turn, and that is no more than `reach` metres ahead of a position.
+    pub fn turns_within(&self, reach: f64, position: DVec3) -> bool {
+        self.corner.is_some() && self.fix(position).remaining <= reach
+    }
+
     pub(super) fn altitude(&self) -> Option<f64> {
         self.altitude
     }

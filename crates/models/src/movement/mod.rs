@@ -13,7 +13,7 @@ use theatrum_core::{Error, Registry};
 
 pub(crate) use leg::Leg;
 pub use orders::Demand;
-pub(crate) use orders::{Goal, Progress};
+pub(crate) use orders::{Goal, Limits, Progress};
 use surface_actuator::{Keel, Legs, SurfaceActuator, Wheels};
 use surface_controller::SurfaceController;
 
@@ -25,7 +25,7 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
         .scratch::<Goal>("goal")?
         .scratch::<Progress>("progress")?
         .scratch::<Demand>("demand")?
-        .scratch::<orders::Limits>("limits")?
+        .scratch::<Limits>("limits")?
         .behaviour::<SurfaceController>("ground-controller")?
         .behaviour::<SurfaceController>("sea-controller")?
         .behaviour::<SurfaceController>("walking-controller")?

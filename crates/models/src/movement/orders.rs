@@ -74,7 +74,7 @@ impl Demand {
 
 /// What the actuator can do, which it tells the controller so that the data says it only once.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct Limits {
+pub(crate) struct Limits {
     pub min_speed: f64,
     /// For a task that gives no speed.
     pub usual_speed: f64,
@@ -102,6 +102,12 @@ impl Limits {
         (radius * self.turn_rate).min((radius * self.turn_acceleration).sqrt())
     }
 
+    /// What to tell the user of a task's speed, if it is impossible.
+    pub fn complaint(&self, asked: f64) -> Option<String> {
+        let possible = asked.max(self.min_speed).min(self.max_speed);
+        (possible != asked).then(|| beyond_limits("goes", possible, asked))
+    }
+
     /// An actuator's part of `init`. Returns the speed to start at: the one asked for if it is
     /// possible, which then also stands in for the cruising speed.
     pub fn publish(mut self, least_speed: f64, object: &mut Init<'_>) -> Result<f64, Fault> {
@@ -109,9 +115,7 @@ impl Limits {
         let speed = asked.unwrap_or(if least_speed > 0.0 { self.usual_speed } else { 0.0 });
         let possible = speed.max(least_speed).min(self.max_speed);
         if possible != speed {
-            object.warn(format!(
-                "starts at {possible:.1} m/s, since {speed:.1} m/s is beyond its limits; change `speed`, or the limit with `set`"
-            ));
+            object.warn(beyond_limits("starts", possible, speed));
         }
         if asked.is_some() && possible > 0.0 {
             self.usual_speed = possible;
@@ -121,6 +125,13 @@ impl Limits {
         object.wake_on::<Demand>()?;
         Ok(possible)
     }
+}
+
+fn beyond_limits(verb: &str, possible: f64, asked: f64) -> String {
+    format!(
+        "{verb} at {possible:.1} m/s, since {asked:.1} m/s is beyond its limits; \
+         give `speed` a unit such as \"km/h\", or change the limit with `set`"
+    )
 }
 
 /// A controller's part of `init`.

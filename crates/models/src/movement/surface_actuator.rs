@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use serde::{Deserialize, Serialize};
-use theatrum_core::{Behaviour, Fault, Init, Kinematics, Page, Part, Tick};
+use theatrum_core::{Behaviour, EventKind, Fault, Init, Kinematics, Page, Part, Tick};
 use theatrum_geo::{Acceleration, Cover, DVec3, LatLon, Speed, Spot, Surface, TurnRate};
 
 use super::course::{Course, fingerprint, orientation};
@@ -78,6 +78,14 @@ struct Stride {
     at_ease: bool,
 }
 
+/// What a step now and then leads to, and is dealt with outside the hot loops.
+#[derive(Clone, Copy)]
+enum Sequel {
+    Rest,
+    Blocked,
+    OffTheEdge,
+}
+
 impl<G: Gear> SurfaceActuator<G> {
     /// Takes up from wherever the object is.
     fn adopt(&mut self, kinematics: &Kinematics, surface: &Surface) -> Kinematics {
@@ -106,28 +114,45 @@ impl<G: Gear> SurfaceActuator<G> {
         }
     }
 
-    /// Takes the step if the ground there allows it. Also tells whether more must be done by `settle`.
+    /// Takes the step if the ground there allows it.
     #[inline]
-    fn land(&mut self, stride: &Stride, ground: &Spot, surface: &Surface) -> (Kinematics, bool) {
+    fn land(
+        &mut self,
+        stride: &Stride,
+        ground: &Spot,
+        surface: &Surface,
+    ) -> (Kinematics, Option<Sequel>) {
         if ground.cover == G::BARRED {
             self.speed = 0.0;
-            return (self.pose(&surface.spot(self.course.at)), stride.facing);
+            let sequel = if stride.at_ease { Sequel::Rest } else { Sequel::Blocked };
+            return (self.pose(&surface.spot(self.course.at)), stride.facing.then_some(sequel));
         }
+        let fell = ground.cover == Cover::Open && ground.height == 0.0 && self.altitude > 5.0;
+        let rests = stride.at_ease && self.speed == 0.0;
         self.course = stride.course;
-        (self.pose(ground), stride.at_ease && self.speed == 0.0)
+        (
+            self.pose(ground),
+            if fell { Some(Sequel::OffTheEdge) } else { rests.then_some(Sequel::Rest) },
+        )
     }
 
-    /// For a mover that has come to a stop, as demanded or at the shore.
-    fn settle(stride: &Stride, object: &mut Tick<'_>) {
-        if !stride.at_ease {
-            Progress::Blocked(if G::BARRED == Cover::Water {
-                Obstacle::Water
-            } else {
-                Obstacle::Land
-            })
-            .report(object);
+    fn follow_up(sequel: Sequel, object: &mut Tick<'_>) {
+        match sequel {
+            Sequel::Rest => object.sleep(),
+            Sequel::Blocked => {
+                Progress::Blocked(if G::BARRED == Cover::Water {
+                    Obstacle::Water
+                } else {
+                    Obstacle::Land
+                })
+                .report(object);
+                object.sleep();
+            }
+            Sequel::OffTheEdge => {
+                let warning = "has gone over the edge of the terrain, down to sea level; add the next elevation file";
+                object.report(EventKind::WARNING).reason(warning);
+            }
         }
-        object.sleep();
     }
 
     #[inline]
@@ -212,10 +237,10 @@ impl<G: Gear> Behaviour for SurfaceActuator<G> {
         }
         let stride =
             self.stride(settings, &object.scratch().copied().unwrap_or_default(), object.dt());
-        let (kinematics, stopped) = self.land(&stride, &surface.spot(stride.course.at), surface);
+        let (kinematics, sequel) = self.land(&stride, &surface.spot(stride.course.at), surface);
         *object.write_kinematics() = kinematics;
-        if stopped {
-            Self::settle(&stride, object);
+        if let Some(sequel) = sequel {
+            Self::follow_up(sequel, object);
         }
     }
 
@@ -228,7 +253,7 @@ impl<G: Gear> Behaviour for SurfaceActuator<G> {
         let mut strides = [Stride::default(); BATCH];
         let mut places = [LatLon::default(); BATCH];
         let mut grounds = [Spot::default(); BATCH];
-        let mut stopped = [false; BATCH];
+        let mut sequels = [None; BATCH];
         while due.len() > 0 {
             let count = rows.iter_mut().zip(&mut due).map(|(slot, row)| *slot = row).count();
             let rows = &rows[..count];
@@ -252,14 +277,16 @@ impl<G: Gear> Behaviour for SurfaceActuator<G> {
 
             let Some(mut kinematics) = page.writer::<Kinematics>() else { return };
             for (index, &row) in rows.iter().enumerate() {
-                let (pose, has_stopped) =
+                let (pose, sequel) =
                     parts[row].split().0.land(&strides[index], &grounds[index], surface);
                 kinematics.set(row, pose);
-                stopped[index] = has_stopped;
+                sequels[index] = sequel;
             }
 
-            for (index, &row) in rows.iter().enumerate().filter(|(index, _)| stopped[*index]) {
-                Self::settle(&strides[index], &mut page.object(row));
+            for (&row, sequel) in rows.iter().zip(&sequels) {
+                if let Some(sequel) = sequel {
+                    Self::follow_up(*sequel, &mut page.object(row));
+                }
             }
         }
     }

@@ -73,7 +73,10 @@ impl Steering {
             }
             None => {
                 speed = speed.min(slowing(0.0, fix.distance));
-                (fix.remaining > look_ahead, fix.distance <= self.arrival.0)
+                // One that sweeps past its destination has not arrived.
+                let can_stop = me.velocity.reject_from_normalized(fix.up).length_squared()
+                    <= 4.0 * limits.braking * self.arrival.0;
+                (fix.remaining > look_ahead, fix.distance <= self.arrival.0 && can_stop)
             }
         };
 

@@ -31,7 +31,7 @@ pub struct Activity {
 
 impl Default for Activity {
     fn default() -> Self {
-        Self { task: None, summary: "Has no plan".into() }
+        Self { task: None, summary: "Has no task".into() }
     }
 }
 

@@ -124,7 +124,16 @@ impl WrittenRoute {
                 let read = |(index, point): (usize, _)| {
                     read_point(point, world).map_err(|fault| fault.under(index).under("points"))
                 };
-                points.iter().enumerate().map(read).collect::<Result<_, _>>().map(Path::Points)
+                let points: Arc<[Vertex]> =
+                    points.iter().enumerate().map(read).collect::<Result<_, _>>()?;
+                if fewest > 1 && points.iter().all(|point| point.place.at == points[0].place.at) {
+                    return Err(Fault::new(
+                        "all these points are the same",
+                        "move one, or use move-to",
+                    )
+                    .under("points"));
+                }
+                Ok(Path::Points(points))
             }
             _ => Err(Fault::new(
                 "this step takes either `route` or `points`",

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
-use theatrum_core::{Behaviour, Fault, Init, Tick};
+use theatrum_core::{Behaviour, EventKind, Fault, Init, Tick};
 use theatrum_geo::normal_at;
 
 use super::task::{Journey, Path, Task};
 use super::travel::{End, Travel};
 use super::{Activity, Assignment, TASK_COMPLETED, TASK_FAILED, TASK_STARTED};
-use crate::movement::{Goal, Leg, Progress};
+use crate::movement::{Goal, Leg, Limits, Progress};
 
 /// Seconds between looks at an object that is being moved to.
 const CHASE_PERIOD: f64 = 1.0;
@@ -88,6 +88,12 @@ fn first_stage(task: &Task, object: &mut Tick<'_>) -> Result<Stage, Reason> {
             return Err("it has no controller to move it".into());
         }
         Task::Travel { journey, path, speed } => {
+            if let Some(warning) = speed
+                .zip(object.scratch::<Limits>())
+                .and_then(|(speed, limits)| limits.complaint(speed))
+            {
+                object.report(EventKind::WARNING).reason(warning);
+            }
             return Travel::new(*journey, path, *speed, world)
                 .map(Stage::Travelling)
                 .ok_or_else(|| vanished(task));
@@ -117,7 +123,9 @@ fn carry_on(task: &Task, stage: &mut Stage, object: &mut Tick<'_>) -> Outcome {
         (Some(Goal::Travel(_)), Some(Progress::Blocked(obstacle))) => {
             return Some(Err(obstacle.reason().into()));
         }
-        (Some(Goal::Travel(leg)), Some(Progress::Arrived)) => travel.next_leg(leg.end(), world),
+        (Some(Goal::Travel(leg)), Some(Progress::Arrived)) => {
+            travel.next_leg(leg.end(), object.me().kinematics(), world)
+        }
         (Some(Goal::Travel(_)), _) if !travel.leads_to_object() => return None,
         _ => travel.leg(here, world),
     };

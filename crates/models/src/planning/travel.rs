@@ -3,14 +3,11 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use theatrum_core::{Handle, Object, ObjectKind, Shape, Vertex, WorldView};
+use theatrum_core::{Handle, Kinematics, Object, ObjectKind, Shape, Vertex, WorldView};
 use theatrum_geo::{DVec3, Geodetic, LatLon, wgs84};
 
 use super::task::{Journey, Path};
 use crate::movement::Leg;
-
-/// How many points ahead a mover looks for the end of its route, so that it can brake in time.
-const POINTS_AHEAD: usize = 32;
 
 #[derive(Serialize, Deserialize)]
 enum Source {
@@ -27,6 +24,8 @@ pub(super) struct Travel {
     speed: Option<f64>,
     /// The point that it is heading for.
     next: u32,
+    /// Metres from that point to the end, so that the mover can brake in time.
+    beyond: f64,
 }
 
 /// Why a journey has no further leg.
@@ -46,7 +45,14 @@ impl Travel {
             Path::Points(points) => Source::Points(points.clone()),
             Path::Named(name) => Source::Object(world.lookup(name)?.handle()),
         };
-        Some(Self { journey, source, speed, next: 0 })
+        let travel = Self { journey, source, speed, next: 0, beyond: f64::MAX };
+        if journey == Journey::Patrol {
+            return Some(travel);
+        }
+        Some(Self {
+            beyond: travel.with_points(world, |points| Ok(length(points))).ok()?,
+            ..travel
+        })
     }
 
     /// Whether it leads to an object, which may move or go, and so is worth a look now and then.
@@ -68,27 +74,41 @@ impl Travel {
                 to.has_altitude.then_some(to.place.alt),
                 self.speed,
             );
-            if loops {
-                leg.turn_towards(
-                    from,
-                    points[(index + 1) % points.len()].place.at.normal(),
-                    f64::MAX,
-                );
-            } else if let Some(after) = points.get(index + 1) {
-                leg.turn_towards(from, after.place.at.normal(), length_if_short(&points[index..]));
+            let after =
+                if loops { points.get((index + 1) % points.len()) } else { points.get(index + 1) };
+            if let Some(after) = after {
+                leg.turn_towards(from, after.place.at.normal(), self.beyond);
             }
             Ok(leg)
         })
     }
 
-    /// The leg that follows the one that ended at `from`.
-    pub fn next_leg(&mut self, from: DVec3, world: &WorldView) -> Result<Leg, End> {
+    /// The leg that follows the one that ended at `from`. Points may lie closer together than the
+    /// mover goes in a frame, so those that it is about to pass are passed over.
+    pub fn next_leg(
+        &mut self,
+        mut from: DVec3,
+        mover: &Kinematics,
+        world: &WorldView,
+    ) -> Result<Leg, End> {
         let count = self.with_points(world, |points| Ok(points.len().max(1) as u32))?;
-        self.next += 1;
-        if self.journey == Journey::Patrol {
-            self.next %= count;
+        let mut passed = 0;
+        loop {
+            self.next += 1;
+            if self.journey == Journey::Patrol {
+                self.next %= count;
+            }
+            // A route that has grown since the start is longer than was measured.
+            let left =
+                self.beyond - self.leg(from, world)?.end().distance(from) * wgs84::MEAN_RADIUS;
+            self.beyond = if left < -1.0 { f64::MAX } else { left.max(0.0) };
+            let leg = self.leg(from, world)?;
+            passed += 1;
+            if passed == count || !leg.turns_within(mover.speed() * world.dt(), mover.position) {
+                return Ok(leg);
+            }
+            from = leg.end();
         }
-        self.leg(from, world)
     }
 
     fn with_points<R>(
@@ -129,10 +149,7 @@ pub(super) fn destination(object: Object<'_>) -> Vertex {
     }
 }
 
-fn length_if_short(points: &[Vertex]) -> f64 {
-    if points.len() > POINTS_AHEAD {
-        return f64::MAX;
-    }
+fn length(points: &[Vertex]) -> f64 {
     let chord = |pair: &[Vertex]| pair[0].place.at.normal().distance(pair[1].place.at.normal());
     points.windows(2).map(chord).sum::<f64>() * wgs84::MEAN_RADIUS
 }

@@ -81,6 +81,12 @@ fn a_bad_command_is_refused_with_cause_and_remedy() {
             "swapped",
         ),
         (r#"{"command": "plan", "object": "Road", "plan": []}"#.to_owned(), 400, "no plan manager"),
+        (
+            r#"{"command": "create", "name": "Truck", "type": "sim:people.walker", "at": "1, 1"}"#
+                .to_owned(),
+            400,
+            "used twice",
+        ),
         ("[".repeat(65) + &"]".repeat(65), 400, "limit of 64"),
         ("[".repeat(100_000), 400, "limit of 64"),
         (padded(1 << 20), 400, "paws"),
@@ -95,6 +101,8 @@ fn a_bad_command_is_refused_with_cause_and_remedy() {
         );
     }
     assert_eq!(served.get("/objects").as_array().unwrap().len(), 3);
+    let (status, refusal) = served.request("GET /api/v1/commands", "");
+    assert!(status == 405 && refusal["remedy"].is_string());
 }
 
 #[test]

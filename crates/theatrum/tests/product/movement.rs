@@ -368,3 +368,63 @@ fn a_built_in_actuator_obeys_a_users_controller_and_goes_on_from_where_it_is_put
     assert!((tank.attitude().heading - 90.0).abs() < 0.01 && (tank.speed() - 3.0).abs() < 1e-9);
     assert!((20.0..30.0).contains(&tank.geodetic().at.distance_to(LatLon::new(0.5, 0.0))));
 }
+
+#[test]
+fn the_spacing_of_a_routes_points_does_not_change_how_it_is_followed() {
+    for definition in ["vehicles.ground.truck", "vehicles.air.helicopter", "vehicles.air.fighter"] {
+        for rate in [30, 2] {
+            let [sparse, dense] = [1, 400].map(|legs| {
+                let points: Vec<_> = (0..=legs).map(|leg| quoted(LatLon::new(0.02 * f64::from(leg) / f64::from(legs), 0.0))).collect();
+                let mut simulation = load(&format!(
+                    "rate = {rate}\nterrain.engine = 'flat'\n[[entity]]\nname = 'A'\ntype = 'sim:{definition}'\n\
+                     at = {{ lat = 0, lon = 0, alt = 500 }}\nplan = [{{ do = 'follow-route', points = [{}] }}]",
+                    points.join(", ")
+                ));
+                until_done(&mut simulation, |_, after| assert!(after.geodetic().at.lat < 0.0215, "{definition} overshot"));
+                simulation.time()
+            });
+            assert!(
+                (dense - sparse).abs() < 1.5,
+                "{definition} at {rate} Hz: {dense} s against {sparse} s"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_aeroplane_goes_round_until_it_has_its_destinations_altitude() {
+    let keys = "at = { lat = 0, lon = 0, alt = 500 }\nplan = [{ do = 'move-to', to = { lat = 0.01, lon = 0, alt = 1500 } }]";
+    let mut simulation = on_flat("vehicles.air.light", keys);
+    until_done(&mut simulation, |_, _| {});
+    let Geodetic { at, alt } = place(&simulation, "A");
+    assert!((alt - 1500.0).abs() < 30.0 && at.distance_to(LatLon::new(0.01, 0.0)) < 100.0);
+}
+
+#[test]
+fn what_is_probably_a_mistake_gets_one_warning() {
+    for (entity, warning) in [
+        (
+            "type = 'sim:vehicles.air.light'\nat = { lat = 45, lon = 10, agl = 50 }\nplan = [{ do = 'move-to', to = { lat = 45.02, lon = 10, alt = -50 } }]",
+            "has flown into the ground",
+        ),
+        (
+            "type = 'sim:vehicles.ground.truck'\nat = '45.026, 10'\nspeed = 20",
+            "has gone over the edge",
+        ),
+        (
+            "type = 'sim:vehicles.ground.truck'\nat = '45, 10'\nplan = [{ do = 'move-to', to = '45.001, 10', speed = 60 }]",
+            "goes at 25.0 m/s",
+        ),
+    ] {
+        let events = log(&mut load(&format!("{HILLS}\n[[entity]]\nname = 'A'\n{entity}")), 60.0);
+        assert!(
+            matches!(only(&events, "warning")[..], [only] if only.contains(warning)),
+            "{events:?}"
+        );
+    }
+    let stray = load(&format!("{HILLS}\n[[waypoint]]\nname = 'W'\nat = '10, 45'"));
+    assert!(
+        stray.warnings()[0].starts_with("W starts outside the terrain")
+            && stray.warnings()[0].ends_with("swapped?")
+    );
+}

@@ -132,8 +132,14 @@ fn heights_are_above_sea_level_above_ground_or_on_the_surface() {
     let waypoints = waypoints.map(|(name, height)| {
         format!("[[waypoint]]\nname = '{name}'\nat = {{ lat = 1, lon = 2{height} }}\n")
     });
-    let simulation =
-        load(&format!("terrain = {{ engine = 'flat', height = 50 }}\n{}", waypoints.concat()));
+    let balloon = "[[entity]]\nname = 'balloon'\ntype = 'sim:base.entity'\nat = 'agl'";
+    let simulation = load(&format!(
+        "terrain = {{ engine = 'flat', height = 50 }}\n{}{balloon}",
+        waypoints.concat()
+    ));
+    assert!(
+        state(&simulation, "balloon").position.distance(state(&simulation, "agl").position) < 1e-6
+    );
     assert_eq!(
         ["alt", "agl", "surface"].map(|name| (place(&simulation, name).alt * 10.0).round()),
         [3048.0, 600.0, 500.0]

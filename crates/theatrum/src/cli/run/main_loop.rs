@@ -1,6 +1,7 @@
 //! Stepping a world by the clock, and handing each frame to the outputs and the viewer.
 
 use std::collections::BTreeMap;
+use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
 use theatrum_core::{Event, EventKind, World};
@@ -44,6 +45,9 @@ impl<'a> MainLoop<'a> {
         let Self { world, mut listeners } = self;
         let (mut pacer, mut times) = (Pacer::new(Instant::now()), FrameTimes::default());
         let last_second = last_frame.map(|frame| (frame as f64 / world.rate()).ceil() as u64);
+        // A bar would be drawn in the middle of the rows.
+        let shows_progress =
+            !(listeners.outputs.uses_standard_output() && std::io::stdout().is_terminal());
         listeners.outputs.sample(world)?;
         while last_frame != Some(world.frame())
             && !interrupt.is_raised()
@@ -58,7 +62,9 @@ impl<'a> MainLoop<'a> {
                 times.add(began.elapsed());
                 listeners.hear(world.events(), time, world)?;
                 listeners.outputs.sample(world)?;
-                listeners.progress.show(world.time() as u64, last_second);
+                if shows_progress {
+                    listeners.progress.show(world.time() as u64, last_second);
+                }
                 Duration::ZERO
             } else {
                 listeners.outputs.flush()?;
