@@ -1,53 +1,163 @@
 //! Commands: the one way in which anything outside the tick changes a run.
 
 use serde::{Deserialize, Serialize};
+use theatrum_geo::{Angle, Position, Speed};
 use uuid::Uuid;
 
 use crate::value::{self, Value};
-use crate::{Fault, NetworkId, NewObject, Pace};
+use crate::{Fault, Handle, NetworkId, NewObject, Offset, Pace, Relation, RemoteState};
 
-/// Names an object in a command, by UUID or else by name.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Names an object: by handle, by UUID or by name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
-pub struct ObjectRef(pub(crate) String);
+pub struct ObjectRef(pub(crate) Reference);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Reference {
+    Handle(Handle),
+    UuidOrName(String),
+}
+
+impl From<Handle> for ObjectRef {
+    fn from(handle: Handle) -> Self {
+        Self(Reference::Handle(handle))
+    }
+}
 
 impl From<&str> for ObjectRef {
     fn from(name: &str) -> Self {
-        Self(name.to_owned())
+        Self(Reference::UuidOrName(name.to_owned()))
     }
 }
 
 impl From<Uuid> for ObjectRef {
     fn from(uuid: Uuid) -> Self {
-        Self(uuid.to_string())
+        Self(Reference::UuidOrName(uuid.to_string()))
+    }
+}
+
+impl<'de> Deserialize<'de> for ObjectRef {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let written = Value::deserialize(deserializer)?;
+        let read = if written.is_object() {
+            value::read::<Handle>(&written).map(Self::from)
+        } else {
+            value::read::<&str>(&written).map(Self::from)
+        };
+        read.map_err(Fault::into_serde)
     }
 }
 
 /// A change from the operator, a script, the network or the host program.
+///
+/// The methods of [`World`](crate::World) make and apply these, and say when each takes effect.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Command {
-    /// Creates an object, which is there at once.
+    /// Creates an object.
     Create(Box<NewObject>),
-    /// Creates a copy of another simulator's object, from its definition's remote parts.
-    Discover {
-        /// Its identity on the network.
-        id: NetworkId,
-        /// What it is.
-        object: Box<NewObject>,
-    },
-    /// Removes an object at the end of the next frame.
+    /// Removes an object.
+    #[non_exhaustive]
     Remove {
         /// The object.
         object: ObjectRef,
     },
     /// Replaces an object's plan.
+    #[non_exhaustive]
     Plan {
         /// The object.
         object: ObjectRef,
         /// The steps, as a scenario writes them.
         plan: Value,
+    },
+    /// Puts an object somewhere else.
+    #[non_exhaustive]
+    Place {
+        /// The object.
+        object: ObjectRef,
+        /// Where.
+        at: Position,
+        /// The way to face, if not as before.
+        heading: Option<Angle>,
+        /// The speed, if not as before.
+        speed: Option<Speed>,
+    },
+    /// Replaces a component, or adds it if the object has none.
+    #[non_exhaustive]
+    SetComponent {
+        /// The object.
+        object: ObjectRef,
+        /// The kind's registered name.
+        component: String,
+        /// Which of several.
+        #[serde(default)]
+        instance: u16,
+        /// The new value.
+        value: Value,
+        /// Whether keys that `value` leaves out keep what they hold.
+        #[serde(default)]
+        merge: bool,
+    },
+    /// Adds a component under the lowest instance number that is free.
+    #[non_exhaustive]
+    AddComponent {
+        /// The object.
+        object: ObjectRef,
+        /// The kind's registered name.
+        component: String,
+        /// Its value.
+        value: Value,
+    },
+    /// Removes a component.
+    #[non_exhaustive]
+    RemoveComponent {
+        /// The object.
+        object: ObjectRef,
+        /// The kind's registered name.
+        component: String,
+        /// Which of several.
+        #[serde(default)]
+        instance: u16,
+    },
+    /// Makes an object belong to another.
+    #[non_exhaustive]
+    Link {
+        /// The object.
+        object: ObjectRef,
+        /// In what way.
+        relation: Relation,
+        /// Its new parent.
+        to: ObjectRef,
+        /// Where on the parent it goes.
+        offset: Option<Offset>,
+        /// Whether it stays when its owner is removed.
+        #[serde(default)]
+        outlives_owner: bool,
+    },
+    /// Frees an object from its parent.
+    #[non_exhaustive]
+    Unlink {
+        /// The object.
+        object: ObjectRef,
+        /// In which relation.
+        relation: Relation,
+    },
+    /// Creates or updates the copy of another simulator's object.
+    #[non_exhaustive]
+    Reflect {
+        /// What was heard.
+        state: Box<RemoteState>,
+        /// Components that it had, and has no longer: name and instance.
+        #[serde(default)]
+        dropped: Vec<(String, u16)>,
+    },
+    /// Removes the copy of another simulator's object.
+    #[non_exhaustive]
+    Forget {
+        /// Its identity on the network.
+        id: NetworkId,
     },
     /// Stops the clock.
     Pause,
@@ -74,6 +184,22 @@ impl Command {
     /// Reads the flat form that people write: `{"command": "remove", "object": "Truck 1"}`.
     pub fn read(written: &Value) -> Result<Self, Fault> {
         value::read_tagged(written, "command")
+    }
+
+    /// Removes an object.
+    pub fn remove(object: impl Into<ObjectRef>) -> Self {
+        Self::Remove { object: object.into() }
+    }
+
+    /// Replaces an object's plan.
+    pub fn plan(object: impl Into<ObjectRef>, plan: Value) -> Self {
+        Self::Plan { object: object.into(), plan }
+    }
+}
+
+impl From<NewObject> for Command {
+    fn from(request: NewObject) -> Self {
+        Self::Create(Box::new(request))
     }
 }
 

@@ -4,14 +4,17 @@ use std::fmt;
 
 use uuid::Uuid;
 
-use crate::{Fault, MAX_OBJECTS, NetworkId};
+use crate::fault::Subject;
+use crate::{Fault, MAX_OBJECTS, NetworkId, Relation};
 
-/// A refused request. Nothing has changed.
+/// A refused request, which has changed nothing, or the reason why a run has stopped.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
     /// A value in the request is wrong.
     Invalid(Fault),
+    /// The request uses a name that nothing has: of an object, a definition, a component or the like.
+    UnknownName(Fault),
     /// The handle's object has been removed, or never was created.
     StaleHandle,
     /// Another simulator owns the object with this name.
@@ -31,13 +34,71 @@ pub enum Error {
     },
     /// This name, or the Rust type under it, is registered already.
     AlreadyRegistered(String),
+    /// The object lacks the component that was to be removed.
+    #[non_exhaustive]
+    NoSuchComponent {
+        /// The kind's registered name.
+        component: String,
+        /// The instance.
+        instance: u16,
+    },
+    /// The link would make an object belong to itself.
+    #[non_exhaustive]
+    Cycle {
+        /// In which relation.
+        relation: Relation,
+        /// The name of the object that was to be linked.
+        object: String,
+        /// The name of the parent that it was to have.
+        parent: String,
+    },
+    /// A part panicked, which has stopped the run.
+    #[non_exhaustive]
+    Panicked {
+        /// The name of its object.
+        object: String,
+        /// The part's registered name.
+        part: String,
+        /// What the panic said.
+        message: String,
+    },
+    /// A connection broke, which has stopped the run.
+    ConnectionFailed(Fault),
 }
 
 impl Error {
+    /// The same error, as seen from the request that holds the faulty value under `key`.
+    pub(crate) fn under(self, key: &str) -> Self {
+        match self {
+            Self::Invalid(fault) | Self::UnknownName(fault) => fault.under(key).into(),
+            other => other,
+        }
+    }
+
     /// The cause and the remedy, for showing to a user.
     pub fn fault(&self) -> Fault {
         match self {
-            Self::Invalid(fault) => fault.clone(),
+            Self::Invalid(fault) | Self::UnknownName(fault) => fault.clone(),
+            Self::NoSuchComponent { component, instance } => Fault::new(
+                format!(
+                    "the object has no component {component:?} with the instance number {instance}"
+                ),
+                "look at its components first",
+            ),
+            Self::Cycle { relation, object, parent } => Fault::new(
+                format!(
+                    "{object:?} cannot belong to {parent:?}: that would make a cycle of {relation}"
+                ),
+                "unlink one of the objects between them first",
+            ),
+            Self::Panicked { object, part, message } => Fault::new(
+                format!("the behaviour {part:?} of {object:?} panicked: {message}"),
+                "mend the behaviour; RUST_BACKTRACE=1 shows where it failed",
+            ),
+            Self::ConnectionFailed(fault) => Fault::new(
+                format!("a connection failed: {}", fault.located_cause()),
+                fault.remedy(),
+            ),
             Self::StaleHandle => {
                 Fault::new("the object no longer exists", "look it up again before using it")
             }
@@ -72,7 +133,18 @@ impl Error {
 
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
-        Self::Invalid(fault)
+        if fault.subject == Subject::UnknownName {
+            Self::UnknownName(fault)
+        } else {
+            Self::Invalid(fault)
+        }
+    }
+}
+
+// So that `?` works on the world's methods in a behaviour's `init`.
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        error.fault()
     }
 }
 

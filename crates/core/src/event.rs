@@ -14,8 +14,12 @@ impl EventKind {
     pub const CREATED: Self = Self("created");
     /// The object was removed, and can no longer be looked up.
     pub const REMOVED: Self = Self("removed");
-    /// The object asked for another to be created, and was refused for a reason.
-    pub const CREATION_REFUSED: Self = Self("creation-refused");
+    /// The object asked for a creation or a link, and was refused for a reason.
+    pub const REFUSED: Self = Self("refused");
+    /// The object went aboard the other.
+    pub const EMBARKED: Self = Self("embarked");
+    /// The object left the other.
+    pub const DISEMBARKED: Self = Self("disembarked");
     /// Something about the object is probably not what its author meant.
     pub const WARNING: Self = Self("warning");
 

@@ -9,6 +9,7 @@
 mod behaviour;
 mod command;
 mod components;
+mod connection;
 mod definition;
 mod error;
 mod event;
@@ -16,7 +17,9 @@ mod fault;
 mod object;
 mod random;
 mod registry;
+mod relations;
 mod run_control;
+mod selection;
 mod space;
 mod store;
 pub mod value;
@@ -24,10 +27,11 @@ mod workers;
 mod world;
 
 pub use behaviour::{
-    Behaviour, CreationRefused, Init, Message, NewPlan, Page, Part, Reply, Role, Tick,
+    Behaviour, Init, Message, NewPlan, Page, Part, Placed, Refused, Reply, Role, Tick,
 };
 pub use command::{Command, Input, ObjectRef};
-pub use components::{Component, Damage, Kinematics, Shape, Vertex};
+pub use components::{Appearance, Colour, Component, Damage, Kinematics, Shape, Vertex};
+pub use connection::{Connection, ConnectionId, News, RemoteState, Shared};
 pub use definition::{Catalog, Definition};
 pub use error::Error;
 pub use event::{Event, EventKind};
@@ -38,10 +42,12 @@ pub use object::{
 };
 pub use random::Random;
 pub use registry::Registry;
+pub use relations::{Link, Offset, Relation};
 pub use run_control::{Pace, RunControl};
-pub use space::Region;
+pub use selection::{Fired, List, Predicate, Refresh, Test, Watch};
+pub use space::{Region, SpatialIndex};
 pub use store::{PAGE_ROWS, RowSet, Writer};
 pub use uuid::Uuid;
 pub use value::Value;
 pub use workers::Workers;
-pub use world::{MAX_OBJECTS, World, WorldSettings, WorldView};
+pub use world::{MAX_OBJECTS, Reaction, Subscription, World, WorldSettings, WorldView};

@@ -4,9 +4,14 @@ use std::any::{TypeId, type_name};
 use std::sync::Arc;
 
 use crate::behaviour::PartKind;
+use crate::relations::{Attachment, Echelon, Embarkation, Ownership};
+use crate::selection::PredicateKind;
 use crate::store::{ComponentKind, ScratchKind};
 use crate::value::same_key;
-use crate::{Behaviour, Component, Damage, Error, Fault, Kinematics, Role, Shape};
+use crate::{
+    Appearance, Behaviour, Component, Damage, Error, Fault, Kinematics, Object, Role, Shape,
+    Shared, Test, WorldView,
+};
 
 /// Every kind of component, scratch value and part that objects can be made of.
 #[derive(Clone)]
@@ -14,17 +19,29 @@ pub struct Registry {
     components: Vec<Arc<ComponentKind>>,
     scratch: Vec<Arc<ScratchKind>>,
     parts: Vec<Arc<PartKind>>,
+    predicates: Vec<Arc<PredicateKind>>,
 }
 
 impl Default for Registry {
     /// The engine's own components, and nothing else.
     fn default() -> Self {
-        let mut registry = Self { components: Vec::new(), scratch: Vec::new(), parts: Vec::new() };
+        let mut registry = Self {
+            components: Vec::new(),
+            scratch: Vec::new(),
+            parts: Vec::new(),
+            predicates: Vec::new(),
+        };
         let mut register = || {
             registry
                 .component::<Kinematics>("kinematics")?
                 .component::<Shape>("shape")?
-                .component::<Damage>("damage")?;
+                .component::<Damage>("damage")?
+                .component::<Appearance>("appearance")?
+                .component::<Shared>("network")?
+                .component::<Ownership>("ownership")?
+                .component::<Attachment>("attachment")?
+                .component::<Embarkation>("embarkation")?
+                .component::<Echelon>("echelon")?;
             Ok::<_, Error>(())
         };
         register().expect("the engine's own names differ");
@@ -89,6 +106,37 @@ impl Registry {
         Ok(self)
     }
 
+    /// Registers a predicate under its [`Test::NAME`].
+    pub fn predicate<T: Test>(&mut self) -> Result<&mut Self, Error> {
+        self.add_predicate(PredicateKind::of::<T>())
+    }
+
+    /// Registers a closure as a predicate.
+    pub fn closure(
+        &mut self,
+        name: &str,
+        test: impl Fn(Object<'_>, &WorldView) -> bool + Send + Sync + 'static,
+    ) -> Result<&mut Self, Error> {
+        self.add_predicate(PredicateKind::closure(name, Box::new(test)))
+    }
+
+    fn add_predicate(&mut self, kind: PredicateKind) -> Result<&mut Self, Error> {
+        refuse_if(self.predicate_names().any(|name| same_key(name, &kind.name)), &kind.name)?;
+        self.predicates.push(Arc::new(kind));
+        Ok(self)
+    }
+
+    fn predicate_names(&self) -> impl Iterator<Item = &str> {
+        self.predicates.iter().map(|kind| kind.name.as_str()).chain(PredicateKind::BUILT_IN)
+    }
+
+    pub(crate) fn predicate_named(&self, name: &str) -> Result<&PredicateKind, Fault> {
+        let found = self.predicates.iter().find(|kind| same_key(&kind.name, name));
+        found
+            .map(|kind| &**kind)
+            .ok_or_else(|| Fault::unknown("predicate", name, self.predicate_names()))
+    }
+
     pub(crate) fn component_of<T: 'static>(&self) -> Result<&Arc<ComponentKind>, Fault> {
         let found = self.components.iter().find(|kind| kind.type_id == TypeId::of::<T>());
         found.ok_or_else(|| unregistered::<T>("component"))
@@ -123,6 +171,6 @@ fn unregistered<T>(method: &str) -> Fault {
     let name = type_name::<T>();
     Fault::new(
         format!("the type {name} is not registered"),
-        format!("call {method}::<{name}>(\"name\") on the registry"),
+        format!("call {method}::<{name}>(\"name\") on the simulation's builder"),
     )
 }

@@ -56,6 +56,24 @@ impl Default for Archives {
 }
 
 impl Archives {
+    /// Adds one file's text at an address, or replaces what is there.
+    pub fn insert(&mut self, address: &str, text: &str) -> Result<(), Diagnostic> {
+        if address
+            .split_once(':')
+            .is_none_or(|(archive, path)| archive.is_empty() || path.is_empty())
+        {
+            return Err(Diagnostic::new(
+                format!("{address:?} is not an address"),
+                "write archive:dotted.path, such as \"mine:probe\"",
+            ));
+        }
+        self.mounts += 1;
+        let document =
+            Document { name: address.to_owned(), folder: PathBuf::new(), text: text.to_owned() };
+        self.entries.insert(address.to_lowercase(), (self.mounts, document));
+        Ok(())
+    }
+
     /// Mounts a folder as the archive of its name. Its files override those with the same addresses.
     /// Returns warnings.
     pub fn mount(&mut self, root: &Path) -> Result<Vec<String>, Diagnostic> {

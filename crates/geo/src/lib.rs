@@ -28,7 +28,7 @@ pub use earth::{
     Attitude, Bounds, Geodetic, LatLon, LocalFrame, LocalPoint, geocentric_from_normal,
     geoid_height, normal_at, wgs84,
 };
-pub use glam::{DQuat, DVec3};
+pub use glam::{DMat4, DQuat, DVec3};
 pub use surface::{SightPoint, Surface};
 pub use terrain::{
     Cover, ElevationFiles, Flat, Spot, Stretch, Terrain, TerrainError, island, rolling,

@@ -1,6 +1,8 @@
 //! Refusing impossible settings.
 
+use serde::{Deserialize, Deserializer};
 use theatrum_core::Fault;
+use theatrum_geo::Length;
 
 /// Nothing that a model measures is larger, and beyond it squares and sums stop being finite.
 const HUGE: f64 = 1e9;
@@ -34,4 +36,22 @@ fn require(key: &str, value: f64, possible: bool, wanted: &str) -> Result<(), Fa
 fn impossible(key: &str, value: f64, wanted: &str) -> Fault {
     Fault::new(format!("{value:?} is impossible for {key:?}"), format!("write a value {wanted}"))
         .under(key)
+}
+
+/// For `deserialize_with`: a number that cannot be negative.
+pub(crate) fn amount<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    refuse_negative(f64::deserialize(deserializer)?)
+}
+
+/// For `deserialize_with`: a length that cannot be negative.
+pub(crate) fn length<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Length, D::Error> {
+    refuse_negative(Length::deserialize(deserializer)?.0).map(Length)
+}
+
+fn refuse_negative<E: serde::de::Error>(value: f64) -> Result<f64, E> {
+    if value >= 0.0 {
+        Ok(value)
+    } else {
+        Err(Fault::new(format!("{value} is impossible here"), "write 0 or more").into_serde())
+    }
 }

@@ -5,6 +5,7 @@
 //! manager, that hands a goal to the controller, and that hands a [`Demand`] to the actuator.
 
 mod checks;
+pub mod equipment;
 mod movement;
 mod planning;
 mod sensor;
@@ -19,6 +20,7 @@ pub use sensor::{Contacts, DETECTED, LOST};
 /// Registers every model under the name that definitions know it by.
 pub fn register(registry: &mut Registry) -> Result<(), Error> {
     state::register(registry)?;
+    equipment::register(registry)?;
     planning::register(registry)?;
     sensor::register(registry)?;
     movement::register(registry)

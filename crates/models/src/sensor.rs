@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use theatrum_core::{
-    Behaviour, Error, EventKind, Fault, Force, Handle, Init, ObjectKind, Region, Registry, Tick,
+    Behaviour, Error, EventKind, Fault, Force, Handle, Init, Region, Registry, Tick,
 };
 use theatrum_geo::{Angle, DVec3, Length, Seconds, SightPoint, normal_at};
 
@@ -78,7 +78,7 @@ impl Behaviour for Sensor {
     }
 
     fn init(&mut self, settings: &Settings, object: &mut Init<'_>) -> Result<(), Fault> {
-        self.contacts_instance = object.add(Contacts::default())?;
+        self.contacts_instance = object.add_component(Contacts::default())?;
         object.every(settings.period.0);
         Ok(())
     }
@@ -95,7 +95,9 @@ impl Behaviour for Sensor {
                 object.report(kind).other(*contact);
             }
         }
-        object.set_instance(self.contacts_instance, Contacts(seen.as_slice().into()));
+        object
+            .set_instance(self.contacts_instance, Contacts(seen.as_slice().into()))
+            .expect("contacts are registered");
     }
 }
 
@@ -111,7 +113,7 @@ fn scan(settings: &Settings, object: &Tick<'_>) -> Vec<Handle> {
                 &SightPoint::above(target.position(), settings.target_height.0),
             )
         };
-        if target.kind() == ObjectKind::Entity
+        if target.is_sensed()
             && target.handle() != me.handle()
             && settings.forces.as_ref().is_none_or(|forces| forces.contains(&target.force()))
             && sector.as_ref().is_none_or(|sector| sector.holds(target.position() - me.position()))

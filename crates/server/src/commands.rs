@@ -6,11 +6,11 @@ use axum::extract::State;
 use axum::extract::rejection::BytesRejection;
 use axum::http::StatusCode;
 use serde::Serialize;
-use theatrum_core::value::{self, MAX_DEPTH, Value, json};
+use theatrum_core::value::{self, MAX_DEPTH, Value};
 use theatrum_core::{Command, Fault};
-use utoipa::openapi::{RefOr, Schema};
-use utoipa::{PartialSchema, ToSchema};
+use utoipa::ToSchema;
 
+use crate::command_schema::CommandSchema;
 use crate::failure::Failure;
 use crate::link::Link;
 
@@ -91,54 +91,5 @@ fn depth(value: &Value) -> usize {
         Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
         Value::Object(table) => 1 + table.values().map(depth).max().unwrap_or(0),
         _ => 0,
-    }
-}
-
-/// Describes commands as people write them, which is looser than their Rust types.
-struct CommandSchema;
-
-impl ToSchema for CommandSchema {
-    fn name() -> std::borrow::Cow<'static, str> {
-        "Command".into()
-    }
-}
-
-impl PartialSchema for CommandSchema {
-    fn schema() -> RefOr<Schema> {
-        let typed =
-            |types: Value, description: &str| json!({ "type": types, "description": description });
-        let object = typed(json!("string"), "A name or a UUID.");
-        let position = typed(json!(["string", "object"]), "A position, as in a scenario.");
-        let plan = json!({ "type": "array", "items": typed(json!("object"), "A step, as in a scenario.") });
-        let command = |name: &str, required: &[&str], mut keys: Value| {
-            keys["command"] = json!({ "type": "string", "enum": [name] });
-            let required = [&["command"], required].concat();
-            json!({ "type": "object", "title": name, "required": required, "properties": keys, "additionalProperties": false })
-        };
-        let points = json!({ "type": "array", "items": position });
-        let new_object = json!({
-            "type": typed(json!("string"), "A definition's path, or an entity type."),
-            "name": { "type": "string" },
-            "force": { "type": "string", "enum": ["friendly", "opposing", "neutral", "other"] },
-            "at": position,
-            "heading": typed(json!(["number", "string"]), "Degrees clockwise from north."),
-            "speed": typed(json!(["number", "string"]), "Metres a second, or text with a unit."),
-            "plan": plan,
-            "set": typed(json!("object"), "Overrides of the definition."),
-            "points": points,
-            "holes": { "type": "array", "items": points },
-            "uuid": { "type": "string", "format": "uuid" },
-            "publish": { "type": "boolean" },
-        });
-        let schema = json!({ "oneOf": [
-            command("pause", &[], json!({})),
-            command("resume", &[], json!({})),
-            command("step", &[], json!({ "frames": typed(json!("integer"), "1 by default.") })),
-            command("speed", &["factor"], json!({ "factor": typed(json!(["number", "string"]), "A factor, or max.") })),
-            command("create", &["type"], new_object),
-            command("remove", &["object"], json!({ "object": object })),
-            command("plan", &["object", "plan"], json!({ "object": object, "plan": plan })),
-        ]});
-        serde_json::from_value(schema).expect("this is a schema")
     }
 }

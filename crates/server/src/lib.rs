@@ -6,6 +6,7 @@
 // The wall clock only paces what viewers are sent.
 #![allow(clippy::disallowed_methods)]
 
+mod command_schema;
 mod commands;
 mod failure;
 mod guard;

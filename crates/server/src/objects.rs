@@ -23,7 +23,7 @@ pub(crate) struct Row {
     name: String,
     /// `friendly`, `opposing`, `neutral` or `other`.
     force: &'static str,
-    /// `entity`, `unit`, `waypoint`, `route` or `area`.
+    /// `entity`, `unit`, `waypoint`, `route`, `area` or `marker`.
     #[schema(value_type = String)]
     kind: ObjectKind,
     /// Degrees north.

@@ -5,31 +5,63 @@
 //! use theatrum::Simulation;
 //!
 //! let mut simulation = Simulation::builder().load("sim:scenarios.demo")?;
-//! simulation.run_for(10.0);
+//! simulation.run_for(10.0)?;
 //! for object in simulation.objects() {
 //!     println!("{} is at {:?}", object.name(), object.kinematics().geodetic());
 //! }
-//! # Ok::<(), theatrum::Diagnostics>(())
+//! # theatrum::Result::Ok(())
 //! ```
+//!
+//! A [`SimulationBuilder`] takes your own kinds and loads a scenario. The [`Simulation`] has all the
+//! methods of [`World`], which changes things, and of [`WorldView`], which reads them. A
+//! [`Behaviour`] acts for one object through its [`Tick`].
 
+mod builder;
 mod cli;
+mod fixture;
+#[cfg(doctest)]
+mod guards;
 mod simulation;
 
-pub use simulation::{Simulation, SimulationBuilder};
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/extending.md")]
+mod guide {}
+
+pub use builder::SimulationBuilder;
+pub use fixture::Fixture;
+pub use simulation::Simulation;
 pub use theatrum_core::value::json;
 pub use theatrum_core::{
-    Behaviour, Category, Command, Component, CreationRefused, Damage, Definition, Error, Event,
-    EventKind, Fault, Force, Handle, Identity, Init, Input, Kinematics, Message, NetworkId,
-    NewObject, NewPlan, Object, ObjectKind, ObjectRef, ObjectType, Pace, Page, Part, Random,
-    Region, Registry, Reply, Role, RowSet, RunControl, Shape, Step, Tick, TypePattern, Uuid, Value,
-    Vertex, World, WorldView, Writer,
+    Appearance, Behaviour, Category, Colour, Command, Component, Connection, ConnectionId, Damage,
+    Definition, Error, Event, EventKind, Fault, Fired, Force, Handle, Identity, Init, Input,
+    Kinematics, Link, List, Message, NetworkId, NewObject, NewPlan, News, Object, ObjectKind,
+    ObjectRef, ObjectType, Offset, Pace, Page, Part, Placed, Predicate, Random, Reaction, Refresh,
+    Refused, Region, Relation, RemoteState, Reply, Role, RowSet, RunControl, Shape, Shared,
+    SpatialIndex, Step, Subscription, Test, Tick, TypePattern, Uuid, Value, Vertex, Watch, World,
+    WorldView, Writer,
 };
 pub use theatrum_data::{Diagnostic, Diagnostics, TerrainSite};
-pub use theatrum_geo as geo;
+pub use theatrum_net::MemoryConnection;
 
-/// What the built-in models share with other behaviours.
+/// Places, quantities and terrain.
+pub mod geo {
+    pub use theatrum_geo::{
+        Acceleration, Angle, Attitude, Bounds, Cover, DMat4, DQuat, DVec3, Geodetic, Height,
+        InputError, LatLon, Length, LocalFrame, LocalPoint, Position, Seconds, SightPoint, Speed,
+        Spot, Stretch, Surface, Terrain, TurnRate, geoid_height,
+    };
+}
+
+/// The components, events and scratch of the built-in models.
 pub mod models {
+    pub use theatrum_models::equipment::{
+        ArticulatedPart, Beam, Emitter, Iff, Marker, MarkerShape, Radio, RangeRing, Resource,
+        Resources,
+    };
     pub use theatrum_models::{
         Activity, Contacts, DETECTED, Demand, LOST, TASK_COMPLETED, TASK_FAILED, TASK_STARTED,
     };
 }
+
+/// For a `main` that uses `?` on anything in this crate. Its error prints as a full report.
+pub type Result<T = (), E = Diagnostics> = std::result::Result<T, E>;

@@ -2,8 +2,13 @@
 
 use std::borrow::Cow;
 
+use super::Request;
+use crate::selection::Watching;
 use crate::store::{Draft, typed_mut};
-use crate::{Component, EventKind, Fault, Kinematics, Object, Random, WorldView};
+use crate::{
+    Component, Error, EventKind, Fault, Handle, Kinematics, Object, Predicate, Random, Watch,
+    WorldView,
+};
 
 /// A new object that nobody else can see yet, so its state is written directly.
 pub struct Init<'a> {
@@ -11,6 +16,7 @@ pub struct Init<'a> {
     pub(crate) draft: &'a mut Draft,
     pub(crate) part: usize,
     pub(crate) speed: Option<f64>,
+    pub(crate) is_carried: bool,
 }
 
 impl<'a> Init<'a> {
@@ -29,16 +35,21 @@ impl<'a> Init<'a> {
         self.speed
     }
 
+    /// Whether the object starts attached to another, or aboard one, which then decides its pose.
+    pub fn is_carried(&self) -> bool {
+        self.is_carried
+    }
+
     /// Adds a component, and returns its instance number: 0 for the first of its type.
-    pub fn add<T: Component>(&mut self, component: T) -> Result<u16, Fault> {
-        let kind = self.world.registry().component_of::<T>()?;
-        Ok(self.draft.add_component(kind, Box::new(vec![component])))
+    pub fn add_component<T: Component>(&mut self, component: T) -> Result<u16, Fault> {
+        let kind = self.world.registry().component_of::<T>()?.check_optional()?;
+        Ok(self.draft.add_component(kind, None, Box::new(vec![component])))
     }
 
     /// The object's component of this type, which is added with its default value if it has none.
     pub fn require<T: Component + Default>(&mut self) -> Result<&mut T, Fault> {
         if self.me().get::<T>().is_none() {
-            self.add(T::default())?;
+            self.add_component(T::default())?;
         }
         Ok(self.get_mut().expect("it is there or was just added"))
     }
@@ -86,6 +97,30 @@ impl<'a> Init<'a> {
             .below(period.into());
         let schedule = &mut self.draft.work.space.timetables[self.part].rows[0];
         (schedule.period, schedule.due) = (period, self.world.frame() + offset);
+    }
+
+    /// Asks for calls to this part's [`pose_changed`](crate::Behaviour::pose_changed).
+    pub fn on_pose_change(&mut self) {
+        self.draft.layout_mut().pose_listeners |= 1 << self.part;
+    }
+
+    /// Starts a watch, as by [`Tick::watch`](crate::Tick::watch). It may be of this object.
+    pub fn watch(
+        &mut self,
+        object: Handle,
+        predicate: &Predicate,
+        every: f64,
+    ) -> Result<Watch, Error> {
+        let me = self.me().handle();
+        if object != me && self.world.get(object).is_none() {
+            return Err(Error::StaleHandle);
+        }
+        let space = &mut self.draft.work.space;
+        let (watching, life) =
+            Watching::new(space.next_number(0), object, predicate, every, self.world)?;
+        let watch = watching.token(life);
+        space.outbox.requests.push((me, Request::Watch(self.part, Box::new(watching))));
+        Ok(watch)
     }
 
     /// Starts this part asleep, as by [`Tick::sleep`](crate::Tick::sleep).

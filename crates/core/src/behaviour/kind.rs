@@ -2,14 +2,23 @@
 
 use std::sync::Arc;
 
-use super::{Behaviour, Init, Message, Page, Part, Reply, Role};
+use super::{Behaviour, Init, Message, Page, Part, Reply, Role, Tick};
 use crate::store::{Column, Prototype, typed_mut};
-use crate::{Fault, Value, value};
+use crate::{Fault, Fired, Value, value};
+
+/// A call to one object's part, outside its `tick`.
+#[derive(Clone, Copy)]
+pub(crate) enum Hook {
+    PoseChanged,
+    Watch(Fired),
+}
 
 pub(crate) struct PartKind {
     pub id: usize,
     pub role: Role,
     pub name: String,
+    pub is_serial: bool,
+    pub hook: fn(&mut dyn Column, Hook, &mut Tick<'_>),
     pub read: fn(&Value) -> Result<Prototype, Fault>,
     pub init: fn(&mut dyn Column, &mut Init<'_>) -> Result<(), Fault>,
     pub tick_page: fn(&mut dyn Column, &mut Page<'_>),
@@ -22,6 +31,14 @@ impl PartKind {
             id,
             role,
             name: name.to_owned(),
+            is_serial: B::SERIAL,
+            hook: |column, hook, object| {
+                let (state, settings) = typed_mut::<Part<B>>(column)[object.row].split();
+                match hook {
+                    Hook::PoseChanged => state.pose_changed(settings, object),
+                    Hook::Watch(fired) => state.watch_fired(settings, fired, object),
+                }
+            },
             read: |written| {
                 let settings = Arc::new(value::read(written)?);
                 B::check(&settings)?;

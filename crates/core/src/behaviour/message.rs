@@ -41,12 +41,17 @@ pub enum Reply {
 #[derive(Clone, Debug)]
 pub struct NewPlan(pub Value);
 
-/// The message that tells an object that one that it asked for was not created.
+/// The message that tells an object that the host has moved it, or that it is no longer carried.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Placed;
+
+/// The message that tells an object that a creation or a link that it asked for was not made.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct CreationRefused {
-    /// The handle that the request returned, which will never resolve.
-    pub handle: Handle,
+pub struct Refused {
+    /// The object that was to be created or linked.
+    pub object: Handle,
     /// Why.
     pub error: Error,
 }

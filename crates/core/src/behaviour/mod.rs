@@ -5,6 +5,8 @@ mod kind;
 mod message;
 mod outbox;
 mod page;
+mod requests;
+mod runner;
 mod tick;
 mod timetable;
 
@@ -14,14 +16,15 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use init::Init;
-pub(crate) use kind::{PartKind, PartSpec};
-pub use message::{CreationRefused, Message, NewPlan, Reply};
+pub(crate) use kind::{Hook, PartKind, PartSpec};
+pub use message::{Message, NewPlan, Placed, Refused, Reply};
 pub(crate) use outbox::{Outbox, Request};
 pub use page::Page;
+pub(crate) use runner::{Turn, guarded};
 pub use tick::Tick;
 pub(crate) use timetable::{Schedule, Timetable};
 
-use crate::Fault;
+use crate::{Fault, Fired};
 
 /// One part of an object. The type itself is what the part remembers for one object, and starts as
 /// its default. What a definition says about the part is its [`Settings`](Self::Settings).
@@ -32,6 +35,10 @@ pub trait Behaviour: Default + Serialize + DeserializeOwned + Send + Sync + 'sta
     /// The keys that a definition gives this part, or `()` for none. They are read once, and shared
     /// by all objects of the definition.
     type Settings: DeserializeOwned + Send + Sync + 'static;
+
+    /// Whether it ticks on the caller's thread, one object at a time in the order of their handles.
+    /// All other rules are the same. This is for code that cannot run on several threads.
+    const SERIAL: bool = false;
 
     /// Refuses impossible settings when the definition is read, before any object exists.
     fn check(_settings: &Self::Settings) -> Result<(), Fault> {
@@ -55,6 +62,14 @@ pub trait Behaviour: Default + Serialize + DeserializeOwned + Send + Sync + 'sta
             state.tick(settings, &mut page.object(row));
         }
     }
+
+    /// Is called when one of this part's [watches](Tick::watch) fires, before the frame's ticks and
+    /// even if the part is asleep.
+    fn watch_fired(&mut self, _settings: &Self::Settings, _fired: Fired, _object: &mut Tick<'_>) {}
+
+    /// Is called in this part's turn of each frame in which its object has another position or
+    /// orientation than in the last, whatever moved it. `init` must [ask](Init::on_pose_change) for it.
+    fn pose_changed(&mut self, _settings: &Self::Settings, _object: &mut Tick<'_>) {}
 
     /// Is offered each message for the object, between ticks. Taking it wakes the part.
     fn receive(

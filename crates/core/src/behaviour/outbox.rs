@@ -2,12 +2,20 @@
 
 use std::any::Any;
 
-use crate::{Event, Handle, NewObject};
+use crate::selection::Watching;
+use crate::store::Edit;
+use crate::{Event, Handle, Link, NewObject, Relation};
 
 pub(crate) enum Request {
     Create(Handle, Box<NewObject>),
-    Remove(Handle),
+    /// Of the asker's own components.
+    Edit(Edit),
+    Link(Handle, Box<Link>),
+    Unlink(Handle, Relation),
+    /// For the asker's part with this number.
+    Watch(usize, Box<Watching>),
     Send(Handle, Box<dyn Any + Send + Sync>),
+    Remove(Handle),
 }
 
 #[derive(Default)]

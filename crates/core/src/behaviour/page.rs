@@ -1,18 +1,20 @@
 //! What a part can do for a whole page in one frame.
 
 use super::Tick;
-use crate::store::{CurrentPage, WorkPage, Workspace, typed};
+use crate::store::{CurrentPage, Workspace, typed};
 use crate::{Component, RowSet, WorldView, Writer};
 
 /// Up to [`PAGE_ROWS`](crate::PAGE_ROWS) objects with the same parts, during the tick.
 ///
 /// Which objects share a page is not defined, so no object's result may depend on another row.
 pub struct Page<'a> {
-    world: &'a WorldView,
-    current: &'a CurrentPage,
-    space: &'a mut Workspace,
-    part: usize,
-    due: RowSet,
+    pub(super) world: &'a WorldView,
+    pub(super) current: &'a CurrentPage,
+    pub(super) space: &'a mut Workspace,
+    pub(super) part: usize,
+    pub(super) due: RowSet,
+    /// The row to blame for a panic.
+    pub(super) in_hand: Option<usize>,
 }
 
 impl<'a> Page<'a> {
@@ -31,12 +33,14 @@ impl<'a> Page<'a> {
     /// One row, with all that a single object can do.
     #[inline]
     pub fn object(&mut self, row: usize) -> Tick<'_> {
+        self.in_hand = Some(row);
         Tick { world: self.world, page: self.current, space: self.space, part: self.part, row }
     }
 
     /// A component of every row, for reading and writing.
     #[inline]
     pub fn writer<T: Component>(&mut self) -> Option<Writer<'_, T>> {
+        self.in_hand = None;
         self.space.writer(self.current, 0)
     }
 
@@ -44,20 +48,5 @@ impl<'a> Page<'a> {
     #[inline]
     pub fn scratch<T: Component>(&self) -> Option<&[T]> {
         Some(typed::<T>(&*self.space.scratch[self.current.layout.scratch::<T>()?]))
-    }
-}
-
-impl WorkPage {
-    /// Runs each part in turn over the rows for which it is due.
-    pub(crate) fn tick(&mut self, current: &CurrentPage, world: &WorldView) {
-        for (part, (kind, column)) in current.layout.parts.iter().zip(&mut self.parts).enumerate() {
-            let due = self.space.timetables[part].take_due(world.frame());
-            if !due.is_clear() {
-                (kind.tick_page)(
-                    &mut **column,
-                    &mut Page { world, current, space: &mut self.space, part, due },
-                );
-            }
-        }
     }
 }

@@ -1,28 +1,12 @@
 //! What a part can do in one frame.
 
-use std::any::Any;
+use std::any::TypeId;
 
 use super::Request;
-use crate::store::{CurrentPage, Workspace, typed, typed_mut};
-use crate::{
-    Component, Error, Event, EventKind, Handle, Kinematics, NewObject, Object, Random, WorldView,
-};
+use crate::store::{CurrentPage, Edit, Workspace, typed, typed_mut};
+use crate::{Component, Error, Event, EventKind, Handle, Kinematics, Object, Random, WorldView};
 
-/// One local object during the tick: it reads the current frame, and writes its own next frame.
-///
-/// Neither the current frame nor another object can be written:
-///
-/// ```compile_fail,E0594
-/// fn tick(object: &mut theatrum_core::Tick) {
-///     object.me().kinematics().position.x = 0.0;
-/// }
-/// ```
-///
-/// ```compile_fail,E0594
-/// fn tick(object: &mut theatrum_core::Tick) {
-///     object.world().by_name("Other").unwrap().kinematics().position.x = 0.0;
-/// }
-/// ```
+/// One object during the tick: it reads the current frame, and writes its own next frame.
 pub struct Tick<'a> {
     pub(crate) world: &'a WorldView,
     pub(crate) page: &'a CurrentPage,
@@ -70,13 +54,29 @@ impl<'a> Tick<'a> {
         Some(self.space.writer(self.page, instance)?.into_mut(self.row))
     }
 
-    /// Replaces a component in the next frame, and tells whether the object has that component.
+    /// Replaces a component in the next frame, or adds it at the end of the frame if the object has none.
     #[inline]
-    pub fn set_instance<T: Component>(&mut self, instance: u16, value: T) -> bool {
-        self.space
-            .writer(self.page, instance)
-            .map(|mut writer| writer.set(self.row, value))
-            .is_some()
+    pub fn set<T: Component>(&mut self, component: T) -> Result<(), Error> {
+        self.set_instance(0, component)
+    }
+
+    /// Like [`set`](Self::set), for one of several components of a type.
+    #[inline]
+    pub fn set_instance<T: Component>(&mut self, instance: u16, component: T) -> Result<(), Error> {
+        // It must come after an addition or a removal that was asked for earlier in this frame.
+        let is_earlier = |(asker, request): &(Handle, Request)| {
+            *asker == self.me().handle()
+                && matches!(request, Request::Edit(edit) if edit.kind.type_id == TypeId::of::<T>())
+        };
+        if !self.space.outbox.requests.iter().any(is_earlier)
+            && let Some(mut writer) = self.space.writer(self.page, instance)
+        {
+            writer.set(self.row, component);
+        } else {
+            let kind = self.world.registry().component_of::<T>()?.check_optional()?;
+            self.ask(Request::Edit(Edit::set(kind, instance, Box::new(vec![component]))));
+        }
+        Ok(())
     }
 
     /// The kinematics in the next frame, to change.
@@ -124,35 +124,5 @@ impl<'a> Tick<'a> {
     /// Reports an event about this object, to which details can then be added.
     pub fn report(&mut self, kind: EventKind) -> &mut Event {
         self.space.outbox.report(kind.of(self.page.handles[self.row]))
-    }
-
-    /// Asks for an object. The handle resolves from the next frame, unless the request is refused:
-    /// then this object is sent [`CreationRefused`](crate::CreationRefused).
-    pub fn create(&mut self, request: NewObject) -> Handle {
-        let count = &mut self.space.children[self.row];
-        *count = count.checked_add(1).expect("an object creates fewer than four billion others");
-        let handle = Handle::unplaced(self.page.identities[self.row].serial, *count);
-        self.ask(Request::Create(handle, Box::new(request)));
-        handle
-    }
-
-    /// Removes a local object, which may be this one, at the end of the frame.
-    pub fn remove(&mut self, object: Handle) -> Result<(), Error> {
-        let just_asked_for = object.serial == self.me().identity().serial && object.child > 0;
-        match self.world.local(object) {
-            Err(Error::StaleHandle) if just_asked_for => {}
-            found => drop(found?),
-        }
-        self.ask(Request::Remove(object));
-        Ok(())
-    }
-
-    /// Offers a message to an object's parts at the end of the frame, if the object is still there.
-    pub fn send(&mut self, receiver: Handle, message: impl Any + Send + Sync) {
-        self.ask(Request::Send(receiver, Box::new(message)));
-    }
-
-    fn ask(&mut self, request: Request) {
-        self.space.outbox.requests.push((self.page.handles[self.row], request));
     }
 }

@@ -12,10 +12,12 @@ pub(crate) struct Schedule {
     pub period: u32,
     /// Whether it is asleep, and so may be woken early.
     pub asleep: bool,
+    /// Whether it is to be told that its object has a new pose.
+    pub posed: bool,
 }
 
 impl Schedule {
-    pub const EVERY_FRAME: Self = Self { due: 0, period: 1, asleep: false };
+    pub const EVERY_FRAME: Self = Self { due: 0, period: 1, asleep: false, posed: false };
 }
 
 /// The schedules of one part for a page.
@@ -50,6 +52,14 @@ impl Timetable {
         }
         self.earliest = earliest;
         due
+    }
+
+    pub fn take_posed(&mut self) -> RowSet {
+        self.rows
+            .iter_mut()
+            .enumerate()
+            .filter_map(|(row, schedule)| std::mem::take(&mut schedule.posed).then_some(row))
+            .collect()
     }
 
     #[inline]

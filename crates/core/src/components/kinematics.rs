@@ -1,7 +1,9 @@
 //! Position and motion.
 
 use serde::{Deserialize, Serialize};
-use theatrum_geo::{Attitude, DQuat, DVec3, Geodetic};
+use theatrum_geo::{Attitude, DMat4, DQuat, DVec3, Geodetic};
+
+use crate::Fault;
 
 /// Where an object is and how it moves, in geocentric WGS 84. Every object has exactly one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,6 +25,32 @@ impl Kinematics {
             velocity: orientation * DVec3::X * speed,
             orientation,
         }
+    }
+
+    /// At rest, with the pose of a matrix that [`matrix`](Self::matrix) gave. Scale is dropped.
+    pub fn from_matrix(matrix: DMat4) -> Self {
+        let (_, orientation, position) = matrix.to_scale_rotation_translation();
+        Self { position, velocity: DVec3::ZERO, orientation }
+    }
+
+    /// The pose as a matrix, which turns points in the body's axes into geocentric ones.
+    pub fn matrix(&self) -> DMat4 {
+        DMat4::from_rotation_translation(self.orientation, self.position)
+    }
+
+    pub(crate) fn has_pose_of(&self, other: &Self) -> bool {
+        self.position == other.position && self.orientation == other.orientation
+    }
+
+    /// Refuses values from outside that no object could have.
+    pub(crate) fn check(&self) -> Result<(), Fault> {
+        if self.position.length() < 1e10 && self.speed() < 1e6 && self.orientation.is_normalized() {
+            return Ok(());
+        }
+        Err(Fault::new(
+            "these kinematics are impossible",
+            "give geocentric metres, metres a second and a unit quaternion",
+        ))
     }
 
     /// Latitude, longitude and height above sea level.

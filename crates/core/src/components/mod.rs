@@ -1,16 +1,18 @@
 //! Components, and those that the engine itself relies on.
 
+mod appearance;
 mod kinematics;
 mod shape;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub use appearance::{Appearance, Colour};
 pub use kinematics::Kinematics;
 pub use shape::{Shape, Vertex};
 
 /// A piece of an object's state. Any plain serialisable type is one, once it is
-/// [registered](crate::Registry::component).
+/// registered.
 pub trait Component: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {}
 
 impl<T: Clone + Serialize + DeserializeOwned + Send + Sync + 'static> Component for T {}

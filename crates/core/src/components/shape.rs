@@ -32,3 +32,16 @@ pub struct Shape {
     #[serde(default)]
     pub holes: Vec<Vec<Vertex>>,
 }
+
+impl Shape {
+    /// Whether it has points, and all are places.
+    pub(crate) fn is_possible(&self) -> bool {
+        let is_place = |point: &Vertex| {
+            point.place.at.lat.abs() <= 90.0
+                && point.place.at.lon.abs() <= 360.0
+                && point.place.alt.is_finite()
+        };
+        !self.points.is_empty()
+            && self.points.iter().chain(self.holes.iter().flatten()).all(is_place)
+    }
+}

@@ -3,7 +3,6 @@
 mod catalog;
 mod parts;
 
-use std::any::TypeId;
 use std::fmt;
 use std::sync::Arc;
 
@@ -12,7 +11,7 @@ pub use catalog::Catalog;
 use crate::behaviour::PartSpec;
 use crate::store::{ComponentKind, Prototype};
 use crate::value::{self, Table, Value, optional};
-use crate::{Fault, Kinematics, ObjectType, Registry, Role, Shape, Step, nearest};
+use crate::{Fault, ObjectType, Registry, Role, Step, nearest};
 
 /// What objects of one sort are made of.
 pub struct Definition {
@@ -21,12 +20,15 @@ pub struct Definition {
     source: Table,
     object_type: Option<ObjectType>,
     symbol: Option<String>,
+    pub(crate) is_drawn: bool,
+    pub(crate) is_sensed: bool,
     pub(crate) components: Vec<(Arc<ComponentKind>, Prototype)>,
     pub(crate) local: Vec<PartSpec>,
     pub(crate) remote: Vec<PartSpec>,
 }
 
-const KEYS: [&str; 5] = ["type", "description", "symbol", "components", "remote"];
+const KEYS: [&str; 7] =
+    ["type", "description", "symbol", "drawn", "sensed", "components", "remote"];
 
 impl Definition {
     pub(crate) fn compile(path: &str, source: Table, registry: &Registry) -> Result<Self, Fault> {
@@ -38,6 +40,8 @@ impl Definition {
             path: path.to_owned(),
             object_type: optional(&source, "type")?,
             symbol: optional(&source, "symbol")?.map(check_symbol).transpose()?,
+            is_drawn: optional(&source, "drawn")?.unwrap_or(true),
+            is_sensed: optional(&source, "sensed")?.unwrap_or(true),
             components: read_components(&components, registry)
                 .map_err(|fault| fault.under("components"))?,
             local: parts::read(&source, registry)?,
@@ -127,13 +131,7 @@ fn read_components(
     let mut components = Vec::new();
     for (name, value) in written {
         let mut read = || {
-            let kind = registry.component_named(name)?;
-            if [TypeId::of::<Kinematics>(), TypeId::of::<Shape>()].contains(&kind.type_id) {
-                return Err(Fault::new(
-                    format!("{name:?} comes from the object's position, not from its definition"),
-                    "remove it, and give the object `at` or `points`",
-                ));
-            }
+            let kind = registry.component_named(name)?.check_optional()?;
             match ((kind.read)(value), value) {
                 (Ok(one), _) => components.push((kind.clone(), one)),
                 (Err(_), Value::Array(several)) if several.iter().all(Value::is_object) => {

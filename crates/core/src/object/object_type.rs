@@ -42,6 +42,8 @@ pub enum ObjectKind {
     Route,
     /// A named piece of ground.
     Area,
+    /// A shape that is only drawn, such as an arrow.
+    Marker,
 }
 
 /// A category and the seven fields of a DIS entity type, written `1:1:0:7:0:0:0` for an individual
@@ -79,6 +81,7 @@ impl ObjectType {
             (_, 16) => ObjectKind::Waypoint,
             (_, 17) => ObjectKind::Route,
             (_, 18) => ObjectKind::Area,
+            (_, 19) => ObjectKind::Marker,
             _ => ObjectKind::Entity,
         }
     }
@@ -118,6 +121,12 @@ pub struct TypePattern {
 }
 
 impl TypePattern {
+    /// Platforms of the air domain: `individual:1:2`.
+    pub const AIRCRAFT: Self = Self {
+        category: Some(Category::Individual),
+        fields: [Some(1), Some(2), None, None, None, None, None],
+    };
+
     /// Whether the type fits.
     pub fn matches(&self, object_type: ObjectType) -> bool {
         self.category.is_none_or(|category| category == object_type.category)

@@ -77,10 +77,28 @@ impl<'a> Object<'a> {
 
     /// Every component as data, with its registered name and instance number.
     pub fn components(self) -> impl Iterator<Item = (&'a str, u16, Value)> {
+        self.components_where(|_| true)
+    }
+
+    pub(crate) fn components_where(
+        self,
+        wanted: impl Fn(&str) -> bool,
+    ) -> impl Iterator<Item = (&'a str, u16, Value)> {
         let columns = self.page.layout.components.iter().zip(&self.page.components);
-        columns.map(move |(column, values)| {
+        columns.filter(move |(column, _)| wanted(&column.kind.name)).map(move |(column, values)| {
             (column.kind.name.as_str(), column.instance, values.to_value(self.row))
         })
+    }
+
+    /// Whether sensors perceive it: it is an entity, and its definition does not say otherwise.
+    #[inline]
+    pub fn is_sensed(self) -> bool {
+        self.page.layout.is_sensed
+    }
+
+    /// Whether viewers are told of it. One that only sensors perceive, such as a lamp, is not drawn.
+    pub fn is_drawn(self) -> bool {
+        self.identity().definition().is_drawn
     }
 }
 

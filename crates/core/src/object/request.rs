@@ -5,7 +5,7 @@ use theatrum_geo::{Angle, Position, Speed};
 use uuid::Uuid;
 
 use crate::value::{self, Table, Value};
-use crate::{Force, ObjectType};
+use crate::{Force, Link, ObjectRef, ObjectType, Offset, Relation};
 
 /// Asks for an object. As data, it has the keys of a scenario's `[[entity]]`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,6 +30,14 @@ pub struct NewObject {
     pub(crate) uuid: Option<Uuid>,
     #[serde(default = "published")]
     pub(crate) publish: bool,
+    pub(crate) owner: Option<ObjectRef>,
+    #[serde(default)]
+    pub(crate) outlives_owner: bool,
+    pub(crate) attached_to: Option<ObjectRef>,
+    pub(crate) embarked_on: Option<ObjectRef>,
+    pub(crate) offset: Option<Offset>,
+    pub(crate) parent: Option<ObjectRef>,
+    pub(crate) designation: Option<String>,
 }
 
 fn published() -> bool {
@@ -53,6 +61,13 @@ impl NewObject {
             holes: Vec::new(),
             uuid: None,
             publish: published(),
+            owner: None,
+            outlives_owner: false,
+            attached_to: None,
+            embarked_on: None,
+            offset: None,
+            parent: None,
+            designation: None,
         }
     }
 
@@ -125,6 +140,24 @@ impl NewObject {
     pub fn set(mut self, key: &str, value: impl Into<Value>) -> Self {
         value::merge(&mut self.set, &Table::from_iter([(key.to_owned(), value.into())]));
         self
+    }
+
+    /// Makes it belong to another object from the start. One that is attached or embarked needs no position.
+    #[must_use]
+    pub fn link(self, link: Link) -> Self {
+        let (to, offset) = (Some(link.to), link.offset.or(self.offset));
+        match link.relation {
+            Relation::Ownership => Self { owner: to, outlives_owner: link.outlives_owner, ..self },
+            Relation::Attachment => Self { attached_to: to, offset, ..self },
+            Relation::Embarkation => Self { embarked_on: to, offset, ..self },
+            Relation::Echelon => Self { parent: to, ..self },
+        }
+    }
+
+    /// Its own part of its [echelon id](crate::Object::echelon_id), such as `A`.
+    #[must_use]
+    pub fn designation(self, designation: impl Into<String>) -> Self {
+        Self { designation: Some(designation.into()), ..self }
     }
 
     /// Its UUID. Without one it gets one that is the same on every run.

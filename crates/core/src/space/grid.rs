@@ -9,8 +9,8 @@ use std::sync::OnceLock;
 
 use theatrum_geo::DVec3;
 
-use crate::Workers;
 use crate::store::Place;
+use crate::{SpatialIndex, Workers};
 
 /// Up to this many points are quicker to test one by one.
 const FEW: usize = 64;
@@ -31,6 +31,8 @@ pub(crate) struct Grid {
     finest: Level,
     /// For long ranges. Each is built by the first query of a frame that needs it.
     coarser: [OnceLock<Level>; 8],
+    /// A user's index, which then does the levels' work.
+    pub replacement: Option<Box<dyn SpatialIndex>>,
 }
 
 impl Grid {
@@ -48,6 +50,11 @@ impl Grid {
     pub fn rebuild(&mut self, count: usize, workers: &Workers, fill: impl FnOnce(&mut [Located])) {
         self.points.resize(count, Located::default());
         fill(&mut self.points);
+        if let Some(index) = &mut self.replacement {
+            self.covered = count;
+            return index
+                .rebuild(&self.points.iter().map(|point| point.position).collect::<Vec<_>>());
+        }
         self.covered = if count > FEW { count } else { 0 };
         self.coarser = Default::default();
         if self.covered > 0 {
@@ -63,6 +70,10 @@ impl Grid {
         self.points[self.covered..].iter().filter(|point| inside(point)).for_each(&mut visit);
         if self.covered == 0 || !low.cmple(high).all() {
             return;
+        }
+        if let Some(index) = &self.replacement {
+            return index
+                .candidates(low, high, &mut |point| visit(&self.points[..self.covered][point]));
         }
         let level = self.level_for((high - low).max_element());
         let farthest = low.abs().max(high.abs());

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::{Grid, Located};
+use super::{Grid, Located, SpatialIndex};
 
 #[derive(Default)]
 pub(crate) struct LazyGrid {
@@ -19,6 +19,11 @@ impl LazyGrid {
         if let Some(grid) = self.built.take() {
             self.spare = Mutex::new(grid);
         }
+    }
+
+    pub fn replace_index(&mut self, index: Box<dyn SpatialIndex>) {
+        self.outdate();
+        self.spare.get_mut().unwrap_or_else(PoisonError::into_inner).replacement = Some(index);
     }
 
     pub fn insert(&mut self, point: Located) {

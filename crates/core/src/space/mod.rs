@@ -5,8 +5,10 @@ mod footprint;
 mod grid;
 mod lazy_grid;
 mod region;
+mod replacement;
 
 pub(crate) use extents::Extents;
 pub(crate) use grid::{Grid, Located};
 pub(crate) use lazy_grid::LazyGrid;
 pub use region::Region;
+pub use replacement::SpatialIndex;

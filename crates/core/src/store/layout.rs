@@ -3,42 +3,9 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use super::Column;
-use super::next::{Next, NextColumn};
+use super::{ComponentKind, ScratchKind};
 use crate::behaviour::PartKind;
-use crate::{Component, Fault, ObjectKind, Value, value};
-
-/// Makes one-row columns that all hold the same value.
-pub(crate) type Prototype = Arc<dyn Fn() -> Box<dyn Column> + Send + Sync>;
-
-pub(crate) struct ComponentKind {
-    pub id: usize,
-    pub name: String,
-    pub type_id: TypeId,
-    pub new_next: Box<dyn Fn() -> Box<dyn Next> + Send + Sync>,
-    pub read: fn(&Value) -> Result<Prototype, Fault>,
-}
-
-impl ComponentKind {
-    pub fn new<T: Component>(id: usize, name: &str, transfer: Option<fn(&mut T, &mut T)>) -> Self {
-        Self {
-            id,
-            name: name.to_owned(),
-            type_id: TypeId::of::<T>(),
-            new_next: Box::new(move || Box::new(NextColumn::new(transfer))),
-            read: |written| {
-                let component: T = value::read(written)?;
-                Ok(Arc::new(move || Box::new(vec![component.clone()])))
-            },
-        }
-    }
-}
-
-pub(crate) struct ScratchKind {
-    pub id: usize,
-    pub name: String,
-    pub type_id: TypeId,
-}
+use crate::{Identity, ObjectKind};
 
 #[derive(Clone)]
 pub(crate) struct ComponentColumn {
@@ -67,6 +34,10 @@ pub(crate) struct ScratchColumn {
 #[derive(Clone)]
 pub(crate) struct Layout {
     pub kind: ObjectKind,
+    pub is_sensed: bool,
+    pub is_indexed: bool,
+    /// A bit for each part that is told of a new pose.
+    pub pose_listeners: u64,
     pub components: Vec<ComponentColumn>,
     pub scratch: Vec<ScratchColumn>,
     pub parts: Vec<Arc<PartKind>>,
@@ -76,8 +47,17 @@ impl Layout {
     /// As many as [`ScratchColumn::listeners`] has bits.
     pub const MOST_PARTS: usize = 64;
 
-    pub fn new(kind: ObjectKind) -> Self {
-        Self { kind, components: Vec::new(), scratch: Vec::new(), parts: Vec::new() }
+    pub fn new(identity: &Identity) -> Self {
+        let kind = identity.object_type.kind();
+        let is_sensed = kind == ObjectKind::Entity && identity.definition.is_sensed;
+        let (components, scratch, parts) = (Vec::with_capacity(8), Vec::new(), Vec::new());
+        Self { kind, is_sensed, is_indexed: true, pose_listeners: 0, components, scratch, parts }
+    }
+
+    pub fn component_of_kind(&self, kind: &ComponentKind, instance: u16) -> Option<usize> {
+        self.components
+            .iter()
+            .position(|column| column.type_id == kind.type_id && column.instance == instance)
     }
 
     #[inline]
@@ -90,18 +70,21 @@ impl Layout {
         self.scratch.iter().position(|column| column.type_id == TypeId::of::<T>())
     }
 
-    /// Adds a column under the lowest instance number that is free, and returns that.
-    pub fn add_component(&mut self, kind: &Arc<ComponentKind>) -> u16 {
-        let taken = |instance| {
-            self.components.iter().any(|c| c.kind.id == kind.id && c.instance == instance)
-        };
-        let instance = (0..u16::MAX).find(|instance| !taken(*instance)).unwrap_or(u16::MAX);
-        self.components.push(ComponentColumn {
-            type_id: kind.type_id,
-            instance,
-            kind: kind.clone(),
-        });
-        instance
+    /// Adds a column, by default under the lowest instance number that is free, and returns its index.
+    /// Columns are kept by name, so that the order of adding does not split tables.
+    pub fn add_component(&mut self, kind: &Arc<ComponentKind>, instance: Option<u16>) -> usize {
+        let free =
+            || (0..u16::MAX).find(|instance| self.component_of_kind(kind, *instance).is_none());
+        let instance = instance.or_else(free).unwrap_or(u16::MAX);
+        let earlier = self
+            .components
+            .iter()
+            .skip(1)
+            .filter(|column| (&column.kind.name, column.instance) < (&kind.name, instance));
+        let index = self.components.len().min(1) + earlier.count();
+        self.components
+            .insert(index, ComponentColumn { type_id: kind.type_id, instance, kind: kind.clone() });
+        index
     }
 
     pub fn add_scratch(&mut self, kind: &Arc<ScratchKind>) {
@@ -114,8 +97,14 @@ impl Layout {
 
     /// Equal for layouts that can share a table.
     pub fn signature(&self) -> Vec<u64> {
-        let mut words =
-            vec![self.kind as u64, self.components.len() as u64, self.scratch.len() as u64];
+        let mut words = Vec::with_capacity(32);
+        words.extend([
+            self.kind as u64,
+            self.is_sensed.into(),
+            self.is_indexed.into(),
+            self.pose_listeners,
+        ]);
+        words.extend([self.components.len() as u64, self.scratch.len() as u64]);
         words.extend(
             self.components
                 .iter()

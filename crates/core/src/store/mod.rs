@@ -4,6 +4,8 @@
 //! next frame, scratch values and the state of behaviours, and belongs to one thread at a time.
 
 mod column;
+mod edit;
+mod kinds;
 mod layout;
 mod next;
 mod page;
@@ -13,7 +15,9 @@ mod slots;
 mod table;
 
 pub(crate) use column::{Column, typed, typed_mut};
-pub(crate) use layout::{ComponentKind, Layout, Prototype, ScratchKind};
+pub(crate) use edit::Edit;
+pub(crate) use kinds::{ComponentKind, Prototype, ScratchKind};
+pub(crate) use layout::Layout;
 pub use next::Writer;
 pub(crate) use page::{CurrentPage, Draft, WorkPage, Workspace};
 pub use row_set::RowSet;

@@ -2,12 +2,15 @@
 
 use std::any::Any;
 
-use super::{Column, RowSet, typed_mut};
+use super::{Column, RowSet, typed, typed_mut};
 use crate::Component;
 
 pub(crate) trait Next: Any + Send + Sync {
     /// Makes the written values current, and tells which those were.
     fn advance(&mut self, current: &mut dyn Column) -> RowSet;
+
+    /// Writes a row with the value of a one-row column.
+    fn put(&mut self, row: usize, value: &mut dyn Column, current: &dyn Column);
 }
 
 /// Only the written rows mean anything. So rows can move between frames without touching this, and
@@ -30,6 +33,12 @@ impl<T> NextColumn<T> {
 }
 
 impl<T: Component> Next for NextColumn<T> {
+    fn put(&mut self, row: usize, value: &mut dyn Column, current: &dyn Column) {
+        if let Some(value) = typed_mut::<T>(value).pop() {
+            Writer::new(typed::<T>(current), self).set(row, value);
+        }
+    }
+
     fn advance(&mut self, current: &mut dyn Column) -> RowSet {
         let written = std::mem::take(&mut self.written);
         if written.is_clear() {

@@ -4,9 +4,9 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::next::{Next, NextColumn};
-use super::{Column, ComponentKind, Layout, RowSet, Writer, typed};
-use crate::behaviour::{Outbox, Timetable};
-use crate::{Component, Handle, Identity, Kinematics, Object, Shape};
+use super::{Column, ComponentKind, Layout, RowSet, Writer, typed, typed_mut};
+use crate::behaviour::{Outbox, Timetable, Turn};
+use crate::{Component, Error, Handle, Identity, Kinematics, Object, Shape};
 
 /// The half that everyone reads.
 pub(crate) struct CurrentPage {
@@ -31,6 +31,10 @@ impl CurrentPage {
     pub fn kinematics(&self) -> &[Kinematics] {
         self.column(0)
     }
+
+    pub fn kinematics_mut(&mut self) -> &mut [Kinematics] {
+        typed_mut::<Kinematics>(&mut *self.components[0])
+    }
 }
 
 /// The half that one thread owns during the tick.
@@ -43,6 +47,11 @@ pub(crate) struct WorkPage {
     pub moved: RowSet,
     /// The rows whose shape it changed.
     pub reshaped: RowSet,
+    /// How far this frame's tick has come.
+    pub next_part: usize,
+    /// A serial part's work, which the caller's thread is to do.
+    pub serial_turn: Option<(usize, Turn)>,
+    pub failure: Option<Error>,
 }
 
 /// What a part may write while its own state is borrowed.
@@ -52,7 +61,7 @@ pub(crate) struct Workspace {
     pub scratch: Vec<Box<dyn Column>>,
     /// One for each part.
     pub timetables: Vec<Timetable>,
-    /// How many objects each has created.
+    /// How many objects and watches each has made.
     pub children: Vec<u32>,
     pub outbox: Outbox,
 }
@@ -75,7 +84,21 @@ impl Workspace {
 }
 
 impl WorkPage {
+    pub fn note_new_pose(&mut self, layout: &Layout, row: usize) {
+        let timetables = self.space.timetables.iter_mut().enumerate();
+        timetables
+            .filter(|(part, _)| layout.pose_listeners >> part & 1 == 1)
+            .for_each(|(_, timetable)| timetable.rows[row].posed = true);
+    }
+
     pub fn advance(&mut self, current: &mut CurrentPage) {
+        if current.layout.pose_listeners != 0 {
+            for (row, before) in current.kinematics().iter().enumerate() {
+                if self.space.written(0, row).is_some_and(|after| !before.has_pose_of(after)) {
+                    self.note_new_pose(&current.layout, row);
+                }
+            }
+        }
         for (index, (next, column)) in
             self.space.next.iter_mut().zip(&mut current.components).enumerate()
         {
@@ -133,7 +156,7 @@ pub(crate) struct Draft {
 
 impl Draft {
     pub fn new(handle: Handle, identity: Identity) -> Self {
-        let layout = Arc::new(Layout::new(identity.object_type.kind()));
+        let layout = Arc::new(Layout::new(&identity));
         let mut work = WorkPage::default();
         work.space.children.push(0);
         Self {
@@ -155,9 +178,25 @@ impl Draft {
         Arc::make_mut(&mut self.current.layout)
     }
 
-    /// Adds a one-row column, and returns its instance number.
-    pub fn add_component(&mut self, kind: &Arc<ComponentKind>, value: Box<dyn Column>) -> u16 {
-        self.current.components.push(value);
-        self.layout_mut().add_component(kind)
+    /// Adds a one-row column, or replaces the one with that instance number, and returns the number.
+    pub fn add_component(
+        &mut self,
+        kind: &Arc<ComponentKind>,
+        instance: Option<u16>,
+        value: Box<dyn Column>,
+    ) -> u16 {
+        if let Some(index) =
+            instance.and_then(|instance| self.current.layout.component_of_kind(kind, instance))
+        {
+            self.remove_component(index);
+        }
+        let index = self.layout_mut().add_component(kind, instance);
+        self.current.components.insert(index, value);
+        self.current.layout.components[index].instance
+    }
+
+    pub fn remove_component(&mut self, index: usize) {
+        self.current.components.remove(index);
+        self.layout_mut().components.remove(index);
     }
 }

@@ -46,3 +46,11 @@ impl Iterator for RowSet {
 }
 
 impl ExactSizeIterator for RowSet {}
+
+impl FromIterator<usize> for RowSet {
+    fn from_iter<I: IntoIterator<Item = usize>>(rows: I) -> Self {
+        let mut set = Self::default();
+        rows.into_iter().for_each(|row| set.insert(row));
+        set
+    }
+}

@@ -58,7 +58,7 @@ impl Slots {
     /// Takes a handle that `admit` gave.
     pub fn release(&mut self, handle: Handle) {
         self.living.remove(&handle);
-        self.slots[handle.slot as usize].0 = Handle::unplaced(0, 0);
+        self.slots[handle.slot as usize].0 = Handle::NOBODY;
         self.free.push(handle.slot);
     }
 
@@ -73,6 +73,10 @@ impl Slots {
             Some((holder, place)) if *holder == handle => Some(*place),
             _ => self.living.get(&handle).map(|placed| self.slots[placed.slot as usize].1),
         }
+    }
+
+    pub fn holder(&self, slot: u32) -> Option<Handle> {
+        self.slots.get(slot as usize).map(|(holder, _)| *holder)
     }
 
     pub fn in_order(&self) -> impl Iterator<Item = Place> {

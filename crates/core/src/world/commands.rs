@@ -1,52 +1,251 @@
 //! Changes from outside the tick.
 
-use super::World;
+use theatrum_geo::{Angle, Position, Speed};
+
 use super::creation::Source;
-use crate::{Command, Error, Handle, Input, NewObject, NewPlan, ObjectRef, Value};
+use super::{World, placement};
+use crate::store::Edit;
+use crate::{
+    Command, Component, Error, Handle, Input, Kinematics, Link, NewObject, NewPlan, ObjectRef,
+    Relation, Value,
+};
 
 impl World {
-    /// Applies a command now, between two frames, and returns the object that it concerned.
-    /// A refused command changes nothing.
+    /// Applies a command between two frames, and returns the object that it concerned. A refused
+    /// command changes nothing.
     pub fn apply(&mut self, command: Command) -> Result<Option<Handle>, Error> {
-        let object = match &command {
-            Command::Create(request) => self.admit(request, Source::Host)?,
-            Command::Discover { id, object } => self.admit(object, Source::Network(*id))?,
-            Command::Remove { object } => {
-                let handle = self.find_local(object)?;
-                self.doomed.push(handle);
-                handle
-            }
-            Command::Plan { object, plan } => {
-                let handle = self.find_local(object)?;
-                let place = self.view.slots.place(handle).ok_or(Error::StaleHandle)?;
-                let work = &mut self.work[place.table as usize][place.page()];
-                self.view.give_plan(self.view.at(place), work, NewPlan(plan.clone()))?;
-                handle
-            }
+        let outcome = self.obey(command);
+        self.announce();
+        outcome
+    }
+
+    /// Like `apply`, but subscribers are told later.
+    pub(super) fn obey(&mut self, command: Command) -> Result<Option<Handle>, Error> {
+        let outcome = self.carry_out(&command);
+        let object = self.noting_panic(outcome)?;
+        if let (Some(inputs), Some(_)) = (&mut self.inputs, object) {
+            inputs.push(Input { frame: self.view.frame, command });
+        }
+        Ok(object)
+    }
+
+    fn carry_out(&mut self, command: &Command) -> Result<Option<Handle>, Error> {
+        let object = match command {
+            Command::Create(request) => return self.admit(request, Source::Host).map(Some),
+            Command::Reflect { state, dropped } => return self.reflect(state, dropped).map(Some),
+            Command::Forget { id } => return self.forget(*id).map(Some),
             Command::Pause | Command::Resume | Command::Step { .. } | Command::Speed { .. } => {
-                self.control.obey(&command);
+                self.control.obey(command);
                 return Ok(None);
             }
+            Command::Remove { object }
+            | Command::Plan { object, .. }
+            | Command::Place { object, .. }
+            | Command::SetComponent { object, .. }
+            | Command::AddComponent { object, .. }
+            | Command::RemoveComponent { object, .. }
+            | Command::Link { object, .. }
+            | Command::Unlink { object, .. } => {
+                self.view.referred_to(object).map_err(|error| error.under("object"))?
+            }
         };
-        if let Some(inputs) = &mut self.inputs {
-            inputs.push(Input { frame: self.view.frame, command });
+        let object = self.view.local(object.handle())?.handle();
+        let kind = |name| {
+            self.view.registry().component_named(name).map_err(|fault| fault.under("component"))
+        };
+        let read = |name, value: &Value| {
+            Ok::<_, Error>((kind(name)?.read)(value).map_err(|fault| fault.under("value"))?())
+        };
+        match command {
+            Command::Remove { .. } => self.doomed.push(object),
+            Command::Plan { plan, .. } => {
+                let place = self.view.slots.place(object).ok_or(Error::StaleHandle)?;
+                let work = &mut self.work[place.table as usize][place.page()];
+                self.view.give_plan(self.view.at(place), work, NewPlan(plan.clone()))?;
+            }
+            Command::Place { at, heading, speed, .. } => {
+                self.queue_placement(object, at, *heading, *speed)?
+            }
+            Command::SetComponent { component, instance, value, merge, .. } => {
+                let merged =
+                    merge.then(|| self.merged(object, component, *instance, value)).transpose()?;
+                let edit = Edit::set(
+                    kind(component)?,
+                    *instance,
+                    read(component, merged.as_ref().unwrap_or(value))?,
+                );
+                self.queue_edit(object, edit)?;
+            }
+            Command::AddComponent { component, value, .. } => {
+                self.queue_edit(object, Edit::add(kind(component)?, read(component, value)?))?;
+            }
+            Command::RemoveComponent { component, instance, .. } => {
+                self.queue_edit(object, Edit::remove(kind(component)?, *instance))?;
+            }
+            Command::Link { relation, to, offset, outlives_owner, .. } => {
+                let link = Link {
+                    relation: *relation,
+                    to: to.clone(),
+                    offset: *offset,
+                    outlives_owner: *outlives_owner,
+                };
+                self.make_link(object, &link).map_err(|error| error.under("to"))?;
+            }
+            Command::Unlink { relation, .. } => self.break_link(object, *relation),
+            _ => unreachable!("the other commands have returned"),
         }
         Ok(Some(object))
     }
 
-    /// Creates an object, which is there at once.
-    pub fn create(&mut self, request: NewObject) -> Result<Handle, Error> {
-        Ok(self.apply(Command::Create(Box::new(request)))?.expect("a creation gives an object"))
+    fn queue_placement(
+        &mut self,
+        object: Handle,
+        at: &Position,
+        heading: Option<Angle>,
+        speed: Option<Speed>,
+    ) -> Result<(), Error> {
+        let found = self.view.local(object)?;
+        let heading = heading.map_or(found.kinematics().attitude().heading, |heading| heading.0);
+        let request = NewObject::new("")
+            .at(*at)
+            .heading(heading)
+            .speed(speed.map_or(found.kinematics().speed(), |speed| speed.0));
+        let (kinematics, shape) = placement::place(&request, found.kind(), self.view.surface())?;
+        let registry = self.view.registry();
+        let mut edits =
+            vec![Edit::set(registry.component_of::<Kinematics>()?, 0, Box::new(vec![kinematics]))];
+        if let Some(shape) = shape {
+            edits.push(Edit::set(
+                registry.component_of::<crate::Shape>()?,
+                0,
+                Box::new(vec![shape]),
+            ));
+        }
+        edits.into_iter().try_for_each(|edit| self.queue_edit(object, edit))
     }
 
-    /// Removes a local object at the end of the next frame. Asking twice does no harm.
-    pub fn remove(&mut self, object: Handle) -> Result<(), Error> {
-        self.apply(Command::Remove { object: self.reference(object)? }).map(drop)
+    fn order(&mut self, command: Command) -> Result<(), Error> {
+        self.apply(command).map(drop)
+    }
+
+    /// Creates an object, which is there at once.
+    pub fn create(&mut self, request: NewObject) -> Result<Handle, Error> {
+        Ok(self.apply(request.into())?.expect("a creation gives an object"))
+    }
+
+    /// Removes a local object, with what it owns, at the end of the next frame. Asking twice does no harm.
+    pub fn remove(&mut self, object: impl Into<ObjectRef>) -> Result<(), Error> {
+        self.order(Command::remove(object))
     }
 
     /// Replaces a local object's plan with these steps, as a scenario writes them.
-    pub fn set_plan(&mut self, object: Handle, plan: Value) -> Result<(), Error> {
-        self.apply(Command::Plan { object: self.reference(object)?, plan }).map(drop)
+    pub fn set_plan(&mut self, object: impl Into<ObjectRef>, plan: Value) -> Result<(), Error> {
+        self.order(Command::plan(object, plan))
+    }
+
+    /// Puts a local object somewhere else in the next frame, level, with the heading and speed that it has.
+    pub fn place(
+        &mut self,
+        object: impl Into<ObjectRef>,
+        at: impl Into<Position>,
+    ) -> Result<(), Error> {
+        self.order(Command::Place {
+            object: object.into(),
+            at: at.into(),
+            heading: None,
+            speed: None,
+        })
+    }
+
+    /// Writes a component of a local object's next frame, adding it if the object has none. The
+    /// change shows after the next step, and the object's behaviours build on it.
+    pub fn set<T: Component>(
+        &mut self,
+        object: impl Into<ObjectRef>,
+        component: T,
+    ) -> Result<(), Error> {
+        self.set_instance(object, 0, component)
+    }
+
+    /// Like [`set`](Self::set), for one of several components of a type.
+    pub fn set_instance<T: Component>(
+        &mut self,
+        object: impl Into<ObjectRef>,
+        instance: u16,
+        component: T,
+    ) -> Result<(), Error> {
+        let (component, value) = self.as_data(&component)?;
+        self.order(Command::SetComponent {
+            object: object.into(),
+            component,
+            instance,
+            value,
+            merge: false,
+        })
+    }
+
+    /// Adds a component to a local object, under the lowest instance number that is free. It shows
+    /// after the next step.
+    pub fn add_component<T: Component>(
+        &mut self,
+        object: impl Into<ObjectRef>,
+        component: T,
+    ) -> Result<(), Error> {
+        let (name, value) = self.as_data(&component)?;
+        self.add_component_named(object, &name, value)
+    }
+
+    /// Adds a component by its registered name.
+    pub fn add_component_named(
+        &mut self,
+        object: impl Into<ObjectRef>,
+        name: &str,
+        value: Value,
+    ) -> Result<(), Error> {
+        self.order(Command::AddComponent {
+            object: object.into(),
+            component: name.to_owned(),
+            value,
+        })
+    }
+
+    /// Removes a component of a local object, after the next step. Other instances keep their numbers.
+    pub fn remove_component<T: Component>(
+        &mut self,
+        object: impl Into<ObjectRef>,
+        instance: u16,
+    ) -> Result<(), Error> {
+        let name = self.view.registry().component_of::<T>()?.name.clone();
+        self.remove_component_named(object, &name, instance)
+    }
+
+    /// Removes a component by its registered name.
+    pub fn remove_component_named(
+        &mut self,
+        object: impl Into<ObjectRef>,
+        name: &str,
+        instance: u16,
+    ) -> Result<(), Error> {
+        self.order(Command::RemoveComponent {
+            object: object.into(),
+            component: name.to_owned(),
+            instance,
+        })
+    }
+
+    /// Makes a local object belong to another, at once. A cycle is refused.
+    pub fn link(&mut self, object: impl Into<ObjectRef>, link: Link) -> Result<(), Error> {
+        let Link { relation, to, offset, outlives_owner } = link;
+        self.order(Command::Link { object: object.into(), relation, to, offset, outlives_owner })
+    }
+
+    /// Frees a local object from its parent in one relation, at once, if it has one.
+    pub fn unlink(
+        &mut self,
+        object: impl Into<ObjectRef>,
+        relation: Relation,
+    ) -> Result<(), Error> {
+        self.order(Command::Unlink { object: object.into(), relation })
     }
 
     /// Starts to keep the commands that change the world. Applying them to an equal world before the
@@ -58,14 +257,5 @@ impl World {
     /// The commands kept since this was last called.
     pub fn take_inputs(&mut self) -> Vec<Input> {
         self.inputs.as_mut().map(std::mem::take).unwrap_or_default()
-    }
-
-    fn reference(&self, object: Handle) -> Result<ObjectRef, Error> {
-        Ok(self.view.local(object)?.identity().uuid().into())
-    }
-
-    fn find_local(&self, object: &ObjectRef) -> Result<Handle, Error> {
-        let found = self.view.find(&object.0).map_err(|fault| fault.under("object"))?;
-        Ok(self.view.local(found.handle())?.handle())
     }
 }

@@ -58,7 +58,7 @@ impl Directory {
     /// The objects with this name in any letter case, and very rarely some others.
     pub fn by_name(&self, name: &str) -> impl Iterator<Item = Handle> + use<'_> {
         let key = name_key(name);
-        let from_first = self.names.range((key, Handle::unplaced(0, 0))..);
+        let from_first = self.names.range((key, Handle::NOBODY)..);
         from_first.take_while(move |(found, _)| *found == key).map(|(_, handle)| *handle)
     }
 

@@ -3,10 +3,17 @@
 mod commands;
 mod creation;
 mod directory;
+mod editing;
 mod frame;
 mod hash;
+mod identities;
+mod linking;
+mod listeners;
+mod network;
 mod placement;
 mod queries;
+mod removal;
+mod requests;
 mod view;
 
 use std::collections::BTreeMap;
@@ -16,10 +23,18 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use theatrum_geo::{Flat, Surface};
 
+pub use listeners::{Reaction, Subscription};
 pub use view::WorldView;
 
-use crate::store::{TableMut, WorkPage};
-use crate::{Catalog, Definition, Event, Fault, Handle, Input, RunControl, Workers};
+use crate::selection::Watching;
+use crate::store::{Edit, TableMut, WorkPage};
+use crate::{
+    Catalog, Error, Event, EventKind, Fault, Handle, Input, Predicate, RunControl, SpatialIndex,
+    Workers,
+};
+use identities::Variants;
+use listeners::Listeners;
+use network::Network;
 
 /// The most objects that a world holds, remote ones included.
 pub const MAX_OBJECTS: usize = 2_000_000;
@@ -40,11 +55,22 @@ pub struct WorldSettings {
     pub surface: Surface,
     /// The threads to use.
     pub workers: Workers,
+    /// The site and application numbers of its objects' network identities.
+    pub application: (u16, u16),
+    /// Only objects that pass this when they are created are found by spatial queries.
+    pub index_filter: Option<Predicate>,
 }
 
 impl WorldSettings {
     /// Refuses impossible settings.
     pub fn check(&self) -> Result<(), Fault> {
+        let (site, application) = self.application;
+        if ![site, application].iter().all(|number| (1..=65_533).contains(number)) {
+            return Err(Fault::new(
+                format!("{site}:{application} is no site and application"),
+                "give numbers from 1 to 65533",
+            ));
+        }
         if (1.0..=10_000.0).contains(&self.rate) {
             return Ok(());
         }
@@ -64,6 +90,8 @@ impl Default for WorldSettings {
             seed: 0,
             surface,
             workers: Workers::default(),
+            application: (1, 1),
+            index_filter: None,
         }
     }
 }
@@ -74,13 +102,21 @@ pub struct World {
     /// The working half of each page of each table.
     work: Vec<Vec<WorkPage>>,
     table_of_signature: BTreeMap<Vec<u64>, usize>,
-    /// Definitions with overrides, by path and overrides, so that equal ones share their settings.
-    variants: BTreeMap<String, Arc<Definition>>,
+    variants: Variants,
+    application: (u16, u16),
     workers: Workers,
     control: RunControl,
     created: u64,
     /// Removals asked for since the last frame.
     doomed: Vec<Handle>,
+    /// The host's changes to components since the last frame.
+    edits: Vec<(Handle, Edit)>,
+    /// Behaviours' watches, each with its holder and that object's part.
+    watches: Vec<(Handle, usize, Watching)>,
+    listeners: Listeners,
+    network: Network,
+    /// What has stopped the run.
+    failure: Option<Error>,
     events: Vec<Event>,
     pending_events: Vec<Event>,
     inputs: Option<Vec<Input>>,
@@ -88,21 +124,36 @@ pub struct World {
 
 impl World {
     /// An empty world at frame 0.
-    pub fn new(catalog: Arc<Catalog>, settings: WorldSettings) -> Result<Self, Fault> {
+    #[doc(hidden)]
+    pub fn new(catalog: Arc<Catalog>, mut settings: WorldSettings) -> Result<Self, Error> {
         settings.check()?;
-        Ok(Self {
+        let index_filter = settings.index_filter.take();
+        let mut world = Self {
+            application: settings.application,
             workers: settings.workers.clone(),
             view: WorldView::new(catalog, settings),
             work: Vec::new(),
             table_of_signature: BTreeMap::new(),
-            variants: BTreeMap::new(),
+            variants: Variants::default(),
+            edits: Vec::new(),
+            watches: Vec::new(),
+            listeners: Listeners::default(),
+            network: Network::default(),
+            failure: None,
             control: RunControl::default(),
             created: 0,
             doomed: Vec::new(),
             events: Vec::new(),
             pending_events: Vec::new(),
             inputs: None,
-        })
+        };
+        world.view.index_filter = index_filter.map(|filter| filter.resolve(&world)).transpose()?;
+        Ok(world)
+    }
+
+    /// Replaces the grid that answers spatial queries about points.
+    pub fn set_spatial_index(&mut self, index: impl SpatialIndex) {
+        self.view.grid.replace_index(Box::new(index));
     }
 
     /// What happened in the last frame, starting with what commands did before it. The order is the
@@ -126,6 +177,19 @@ impl World {
         self.workers.threads()
     }
 
+    fn report(&mut self, kind: EventKind, object: Handle) -> &mut Event {
+        self.pending_events.push(kind.of(object));
+        self.pending_events.last_mut().expect("one was just pushed")
+    }
+
+    /// A part that panics stops the run, whatever it was doing.
+    fn noting_panic<T>(&mut self, outcome: Result<T, Error>) -> Result<T, Error> {
+        if let Err(panic @ Error::Panicked { .. }) = &outcome {
+            self.failure.get_or_insert_with(|| panic.clone());
+        }
+        outcome
+    }
+
     fn table_mut(&mut self, number: usize) -> TableMut<'_> {
         TableMut {
             number,
@@ -133,6 +197,12 @@ impl World {
             work: &mut self.work[number],
             slots: &mut self.view.slots,
         }
+    }
+}
+
+impl Drop for World {
+    fn drop(&mut self) {
+        self.network.close_all(&self.view);
     }
 }
 

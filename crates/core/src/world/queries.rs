@@ -42,13 +42,23 @@ impl WorldView {
             .visit(region, exact, |handle| self.get(handle).into_iter().for_each(&mut visit));
     }
 
-    /// Indexes an object that has just arrived, or a route or an area whose shape has changed.
+    /// To be called when a route's or an area's shape has changed.
+    pub(super) fn reshape(&mut self, place: Place) {
+        self.roster_version += 1;
+        if has_extent(&self.at(place).page.layout) {
+            self.index(place);
+        }
+    }
+
+    /// Indexes an object that has just arrived.
     pub(super) fn index(&mut self, place: Place) {
         let object = Object {
             page: &self.tables[place.table as usize].pages[place.page()],
             row: place.row(),
         };
         match object.get::<Shape>().filter(|_| has_extent(&object.page.layout)) {
+            _ if !object.page.layout.is_indexed => {}
+            Some(shape) if !shape.is_possible() => self.extents.remove(object.handle()),
             Some(shape) => {
                 self.extents.insert(object.handle(), shape, object.kind() == ObjectKind::Area)
             }
@@ -57,8 +67,12 @@ impl WorldView {
     }
 
     pub(super) fn rebuild_grid(&self, grid: &mut Grid, workers: &Workers) {
-        let tables =
-            || self.tables.iter().enumerate().filter(|(_, table)| !has_extent(&table.layout));
+        let tables = || {
+            self.tables
+                .iter()
+                .enumerate()
+                .filter(|(_, table)| table.layout.is_indexed && !has_extent(&table.layout))
+        };
         grid.rebuild(tables().map(|(_, table)| table.len()).sum(), workers, |mut points| {
             let pages = tables().flat_map(|(number, table)| {
                 table

@@ -8,10 +8,16 @@ use uuid::Uuid;
 
 use super::WorldSettings;
 use super::directory::Directory;
+use super::linking::Family;
+use crate::command::Reference;
+use crate::selection::Lists;
 use crate::space::{Extents, LazyGrid};
-use crate::store::{CurrentTable, Place, Slots};
+use crate::store::{CurrentPage, CurrentTable, Place, Slots};
 use crate::value::{Table, optional};
-use crate::{Catalog, Error, Fault, Handle, NetworkId, Object, Random, Registry, TypePattern};
+use crate::{
+    Catalog, Error, Fault, Handle, NetworkId, Object, ObjectRef, Predicate, Random, Registry,
+    TypePattern,
+};
 
 /// All objects, local and remote alike, as they are in the current frame.
 pub struct WorldView {
@@ -28,6 +34,9 @@ pub struct WorldView {
     pub(super) directory: Directory,
     pub(super) grid: LazyGrid,
     pub(super) extents: Extents,
+    pub(super) index_filter: Option<Predicate>,
+    pub(super) lists: Lists,
+    pub(super) family: Family,
     pub(super) roster_version: u64,
 }
 
@@ -47,6 +56,9 @@ impl WorldView {
             directory: Directory::default(),
             grid: LazyGrid::default(),
             extents: Extents::default(),
+            index_filter: None,
+            lists: Lists::default(),
+            family: Family::default(),
             roster_version: 0,
         }
     }
@@ -201,6 +213,30 @@ impl WorldView {
         } else {
             Ok(object)
         }
+    }
+
+    pub(crate) fn referred_to(&self, reference: &ObjectRef) -> Result<Object<'_>, Error> {
+        match &reference.0 {
+            Reference::Handle(handle) => self.get(*handle).ok_or(Error::StaleHandle),
+            Reference::UuidOrName(text) => Ok(self.find(text)?),
+        }
+    }
+
+    pub(crate) fn pages(&self) -> impl Iterator<Item = &CurrentPage> {
+        self.tables.iter().flat_map(|table| &table.pages)
+    }
+
+    pub(crate) fn handle_in_slot(&self, slot: u32) -> Option<Handle> {
+        self.slots.holder(slot)
+    }
+
+    pub(crate) fn lists(&self) -> &Lists {
+        &self.lists
+    }
+
+    /// Counts the changes to the tree of units.
+    pub(crate) fn echelon_version(&self) -> u64 {
+        self.family.echelon_version
     }
 
     pub(crate) fn registry(&self) -> &Registry {

@@ -52,7 +52,7 @@ fn digits_of(overrides: Value) -> Result<i64, Error> {
         .iter()
         .fold(new("all", ""), |request, (key, value)| request.set(key, value.clone()));
     let object = world.create(request)?;
-    world.step();
+    world.step().unwrap();
     Ok(count(&world, object))
 }
 

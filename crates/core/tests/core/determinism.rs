@@ -58,7 +58,7 @@ fn hash_and_events_are_the_same_at_one_two_and_seven_threads() {
         let mut events = Vec::new();
         // Long enough for rows to be sorted a second time.
         for _ in 0..140 {
-            world.step();
+            world.step().unwrap();
             events.extend_from_slice(world.events());
         }
         (world.state_hash(), events)
@@ -76,18 +76,18 @@ fn replaying_the_kept_inputs_repeats_the_run() {
         world
             .create(new("actor", "Latecomer").heading(frame as f64).set("components.count", 3))
             .unwrap();
-        world.step();
+        world.step().unwrap();
     }
     let stored = serde_json::to_string(&world.take_inputs()).unwrap();
 
     let mut replay = world_of::<Creature>(1);
     for Input { frame, command } in serde_json::from_str::<Vec<Input>>(&stored).unwrap() {
         while replay.frame() < frame {
-            replay.step();
+            replay.step().unwrap();
         }
         replay.apply(command).unwrap();
     }
-    replay.step();
+    replay.step().unwrap();
     assert_eq!(replay.state_hash(), world.state_hash());
 }
 
@@ -136,7 +136,7 @@ fn clock_commands_steer_the_run_and_leave_the_state_alone() {
         world.apply(Command::read(&written).unwrap()).unwrap();
     }
     assert_eq!(world.state_hash(), before);
-    world.step();
+    world.step().unwrap();
     let control = world.control();
     assert_eq!((control.is_paused(), control.frames_owed(), control.pace()), (true, 1, Pace::MAX));
 }

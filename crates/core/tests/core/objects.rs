@@ -7,8 +7,14 @@ use crate::support::*;
 
 const THEIRS: NetworkId = NetworkId { site: 9, application: 8, entity: 7 };
 
-fn discover(world: &mut World, request: NewObject) -> Result<Handle, Error> {
-    world.apply(Command::Discover { id: THEIRS, object: Box::new(request) }).map(Option::unwrap)
+fn discover(world: &mut World, name: &str) -> Handle {
+    let mut state =
+        RemoteState::new(THEIRS, "1:9:0:0:0:0:0".parse().unwrap(), Kinematics::default());
+    state.name = name.into();
+    world
+        .apply(Command::read(&json!({ "command": "reflect", "state": state })).unwrap())
+        .unwrap()
+        .unwrap()
 }
 
 #[test]
@@ -43,7 +49,7 @@ fn a_repeated_name_finds_the_first_and_exact_case_wins() {
         ["TWIN", "Twin", "Twin"].map(|name| world.create(new("plain", name)).unwrap());
     assert_eq!(["Twin", "twin"].map(|name| world.by_name(name).unwrap().handle()), [first, upper]);
     world.remove(first).unwrap();
-    world.step();
+    world.step().unwrap();
     assert_eq!(world.by_name("Twin").unwrap().handle(), second);
 }
 
@@ -94,7 +100,7 @@ impl Behaviour for Parent {
 
     fn receive(&mut self, _: &(), message: &Message<'_>) -> Result<Reply, Fault> {
         let refused =
-            message.body::<CreationRefused>().filter(|refused| Some(refused.handle) == self.child);
+            message.body::<Refused>().filter(|refused| Some(refused.object) == self.child);
         self.refusal = refused.map(|refused| refused.error.to_string());
         Ok(Reply::Taken)
     }
@@ -104,10 +110,10 @@ impl Behaviour for Parent {
 fn a_behaviours_handle_resolves_from_the_next_frame_or_its_refusal_arrives() {
     let mut world = world_of::<Parent>(1);
     let parents = ["First", "Second"].map(|name| world.create(new("actor", name)).unwrap());
-    world.step();
+    world.step().unwrap();
     assert_eq!(parents.map(|parent| count(&world, parent)), [0, 0]);
-    assert_eq!(event_names(&world)[2..], ["created Child", "creation-refused Second"]);
-    world.step();
+    assert_eq!(event_names(&world)[2..], ["created Child", "refused Second"]);
+    world.step().unwrap();
     assert_eq!(parents.map(|parent| count(&world, parent)), [1, -1]);
 }
 
@@ -144,7 +150,7 @@ fn a_failed_creation_leaves_nothing_behind() {
         }
         let good = world.create(new("actor", "Good")).unwrap();
         assert_eq!(count(&world, good), 42);
-        world.step();
+        world.step().unwrap();
         (world.len(), event_names(&world), world.state_hash())
     };
     assert_eq!(run(true), run(false));
@@ -164,9 +170,9 @@ fn a_removed_object_stays_visible_through_the_tick_and_goes_once() {
     world.remove(victim).unwrap();
     world.remove(victim).unwrap();
     assert!(world.get(victim).is_some());
-    world.step();
+    world.step().unwrap();
     assert_eq!(event_names(&world)[3..], ["removed Victim"]);
-    world.step();
+    world.step().unwrap();
     assert_eq!([before, after].map(|witness| count(&world, witness)), [1, 1]);
 }
 
@@ -176,12 +182,12 @@ fn a_stale_handle_never_resolves_to_another_object() {
     let request = new("plain", "Phoenix").uuid(Uuid::max());
     let stale = world.create(request.clone()).unwrap();
     world.remove(stale).unwrap();
-    world.step();
+    world.step().unwrap();
     let fresh = world.create(request).unwrap();
     assert_ne!(stale, fresh);
     assert!(world.get(stale).is_none());
     assert_eq!(world.remove(stale), Err(Error::StaleHandle));
-    world.step();
+    world.step().unwrap();
     assert!(world.get(fresh).is_some());
 }
 
@@ -198,20 +204,16 @@ behaviour!(TakeOne, |object| object.write::<Count>().unwrap().0 -= 1);
 
 #[test]
 fn a_remote_object_has_its_own_parts_and_cannot_be_removed_here() {
-    let both = json!({ "both": { "controllers": { "a": "add" }, "remote": { "controllers": { "a": "take" } } } });
+    let both = json!({ "both": { "matches": "1:9", "controllers": { "a": "add" }, "remote": { "controllers": { "a": "take" } } } });
     let mut world = world_with(
         1,
         |registry| registry.behaviour::<AddOne>("add")?.behaviour::<TakeOne>("take"),
         both,
     );
     let ours = world.create(new("both", "Ours")).unwrap();
-    let theirs = discover(&mut world, new("both", "Theirs")).unwrap();
-    assert_eq!(
-        discover(&mut world, new("both", "Again").uuid(Uuid::max())),
-        Err(Error::DuplicateNetworkId(THEIRS))
-    );
+    let theirs = discover(&mut world, "Theirs");
     assert_eq!(world.remove(theirs), Err(Error::Remote("Theirs".into())));
-    world.step();
+    world.step().unwrap();
     assert_eq!([count(&world, ours), count(&world, theirs)], [1, -1]);
     assert_eq!(world.objects().map(Object::handle).collect::<Vec<_>>(), [ours, theirs]);
     assert_eq!(world.local_objects().map(Object::handle).collect::<Vec<_>>(), [ours]);
@@ -227,7 +229,7 @@ fn iteration_keeps_the_order_of_creation_whatever_happens_to_rows() {
     let mut handles: Vec<Handle> =
         (0..900).map(|_| world.create(new("plain", "").at(place())).unwrap()).collect();
     handles.drain(100..300).for_each(|handle| world.remove(handle).unwrap());
-    world.step();
+    world.step().unwrap();
     handles.push(world.create(new("plain", "")).unwrap());
     assert_eq!(world.objects().map(Object::handle).collect::<Vec<_>>(), handles);
 }

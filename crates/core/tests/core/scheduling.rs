@@ -31,7 +31,7 @@ fn a_period_is_kept_and_spread_over_its_frames() {
     let mut world = world_of::<EverySecond>(1);
     let objects: Vec<Handle> = (0..3000).map(|_| world.create(new("actor", "")).unwrap()).collect();
     for _ in 0..90 {
-        world.step();
+        world.step().unwrap();
         let ticks = world.events().iter().filter(|event| event.kind.name() == "tick").count();
         assert!((60..140).contains(&ticks), "{ticks} of 3000 ticked in one frame of 30");
     }
@@ -143,6 +143,53 @@ fn pages_tick_on_all_threads_at_once() {
     let mut world = world_of::<MeetOtherThreads>(3);
     let objects: Vec<Handle> =
         (0..PAGE_ROWS * 6).map(|_| world.create(new("actor", "")).unwrap()).collect();
-    world.step();
+    world.step().unwrap();
     assert_eq!(objects.iter().map(|object| count(&world, *object)).sum::<i64>(), 3);
+}
+
+static SERIAL_TURNS: Mutex<Vec<(std::thread::ThreadId, Handle)>> = Mutex::new(Vec::new());
+
+#[derive(Default, Serialize, Deserialize)]
+struct SerialDouble;
+
+impl Behaviour for SerialDouble {
+    type Settings = ();
+    const SERIAL: bool = true;
+
+    fn tick(&mut self, _: &(), object: &mut Tick<'_>) {
+        SERIAL_TURNS.lock().unwrap().push((std::thread::current().id(), object.me().handle()));
+        assert!(object.world().objects().take(3).all(|other| other.get() == Some(&Count(0))));
+        object.write::<Count>().unwrap().0 *= 2;
+    }
+}
+
+behaviour!(AddThree, |object| object.write::<Count>().unwrap().0 += 3);
+
+#[test]
+fn a_serial_part_runs_on_the_callers_thread_in_handle_order_and_in_its_place_among_the_parts() {
+    let mixed = json!({ "mixed": { "controllers": { "a": "add", "b": "double", "c": "add" } } });
+    let mut world = world_with(
+        7,
+        |registry| registry.behaviour::<SerialDouble>("double")?.behaviour::<AddThree>("add"),
+        mixed,
+    );
+    let mut random = Random::new(1, Uuid::nil(), 0, "places");
+    let mut create = |number: usize| {
+        let request =
+            new("mixed", "").at(theatrum_geo::LatLon::new(random.fraction(), random.fraction()));
+        world
+            .create(if number.is_multiple_of(2) {
+                request
+            } else {
+                request.set("components.damage", "none")
+            })
+            .unwrap()
+    };
+    let objects: Vec<Handle> = (0..900).map(&mut create).collect();
+    step(&mut world, 1);
+    assert!(objects.iter().all(|object| count(&world, *object) == 9));
+    assert_eq!(
+        *SERIAL_TURNS.lock().unwrap(),
+        objects.iter().map(|object| (std::thread::current().id(), *object)).collect::<Vec<_>>()
+    );
 }

@@ -55,7 +55,7 @@ proptest! {
         let mut random = Random::new(seed, Uuid::nil(), 0, "test");
         for (centre, spread, count) in groups {
             // Each group finds the last in the sorted grid, and some of itself unsorted.
-            world.step();
+            world.step().unwrap();
             for _ in 0..count {
                 let at = Position::geocentric(centre + scatter(&mut random, spread));
                 world.create(new("plain", "").at(at)).unwrap();
@@ -158,7 +158,7 @@ fn the_index_follows_movement_and_removal() {
     let start = world.get(handles[0]).unwrap().position();
     assert_eq!(world.within(&Region::sphere(start, 1.0)).len(), 501);
     [handles[7], route].into_iter().for_each(|handle| world.remove(handle).unwrap());
-    world.step();
+    world.step().unwrap();
     assert_eq!(world.within(&Region::sphere(start, 1.0)).len(), 0);
     assert_eq!(world.within(&Region::sphere(start + DVec3::Z * 1000.0, 1.0)).len(), 499);
 }
@@ -171,6 +171,37 @@ fn a_route_that_changes_shape_is_found_where_it_now_is() {
     world.create(NewObject::route([here(), here()]).set("controllers.a", "act")).unwrap();
     let north = Region::sphere(Geodetic::new(LatLon::new(10.5, 20.0), 0.0).to_geocentric(), 1.0);
     assert_eq!(world.within(&north).len(), 0);
-    world.step();
+    world.step().unwrap();
     assert_eq!(world.within(&north).len(), 1);
+}
+
+/// Offers every point, and counts how often it is asked.
+struct Everything(usize, std::sync::Arc<std::sync::atomic::AtomicUsize>);
+
+impl SpatialIndex for Everything {
+    fn rebuild(&mut self, points: &[DVec3]) {
+        self.0 = points.len();
+    }
+
+    fn candidates(&self, _: DVec3, _: DVec3, visit: &mut dyn FnMut(usize)) {
+        self.1.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        (0..self.0).for_each(visit);
+    }
+}
+
+#[test]
+fn a_replacement_index_is_asked_and_gives_the_same_answers() {
+    let mut world = world_of::<Leap>(1);
+    let asked = std::sync::Arc::default();
+    world.set_spatial_index(Everything(0, std::sync::Arc::clone(&asked)));
+    let [stays, leaps] = ["plain", "actor"].map(|kind| world.create(new(kind, "")).unwrap());
+    let start = Region::sphere(world.get(stays).unwrap().position(), 1.0);
+    let found =
+        |world: &World| world.within(&start).into_iter().map(Object::handle).collect::<Vec<_>>();
+    assert_eq!(found(&world), [stays, leaps]);
+    step(&mut world, 1);
+    assert_eq!(found(&world), [stays]);
+    let late = world.create(new("plain", "")).unwrap();
+    assert_eq!(found(&world), [stays, late]);
+    assert_eq!(asked.load(std::sync::atomic::Ordering::Relaxed), 3);
 }

@@ -25,7 +25,7 @@ fn values_copied_round_a_ring_move_exactly_one_place_a_frame() {
             })
             .collect();
         for frame in 1..=5 {
-            world.step();
+            world.step().unwrap();
             for (number, handle) in (0..).zip(&ring) {
                 assert_eq!(
                     count(&world, *handle),
@@ -79,7 +79,7 @@ fn unwritten_values_carry_forward_while_rows_come_and_go() {
         for _ in 0..4 {
             world.remove(expected.remove(frame as usize * 7 % expected.len()).0).unwrap();
         }
-        world.step();
+        world.step().unwrap();
         assert!(
             expected.iter().all(|(handle, expected)| count(&world, *handle) == *expected),
             "frame {frame}"
@@ -103,7 +103,7 @@ fn two_components_of_one_kind_are_told_apart_by_instance() {
         json!({ "two": radios }),
     );
     let handle = world.create(new("two", "")).unwrap();
-    world.step();
+    world.step().unwrap();
     let channels: Vec<_> = world
         .get(handle)
         .unwrap()

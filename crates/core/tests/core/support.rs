@@ -73,7 +73,7 @@ pub fn count(world: &WorldView, object: Handle) -> i64 {
 }
 
 pub fn step(world: &mut World, frames: usize) {
-    (0..frames).for_each(|_| world.step());
+    (0..frames).for_each(|_| world.step().unwrap());
 }
 
 pub fn event_names(world: &World) -> Vec<String> {

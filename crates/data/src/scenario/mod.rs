@@ -2,6 +2,7 @@
 
 mod ground;
 mod objects;
+mod order;
 
 use std::path::{Path, PathBuf};
 

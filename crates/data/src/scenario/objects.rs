@@ -1,9 +1,13 @@
 //! Creating a scenario's objects, and giving them their plans.
 
+use std::collections::BTreeMap;
+
 use theatrum_core::value::{self, Table, Value, json};
-use theatrum_core::{Fault, Handle, MAX_OBJECTS, Object, ObjectType, World};
+use theatrum_core::{Fault, Handle, Link, MAX_OBJECTS, Object, World};
+use theatrum_geo::{DVec3, LatLon, Position};
 
 use super::Scenario;
+use super::order::{creation_order, text};
 use crate::Diagnostics;
 
 /// After this many faults, more would only scroll the first out of sight.
@@ -12,27 +16,51 @@ const MOST_FAULTS: usize = 20;
 /// One of a scenario's lists of objects, such as `[[route]]`.
 pub(super) struct List {
     pub key: &'static str,
-    /// The type of all in the list, where they do not give their own.
-    object_type: Option<ObjectType>,
+    /// The type of those that do not give their own.
+    usual_type: Option<&'static str>,
     keys: &'static [&'static str],
 }
 
-const COMMON_KEYS: [&str; 4] = ["name", "force", "uuid", "publish"];
+const COMMON_KEYS: [&str; 7] =
+    ["name", "force", "uuid", "publish", "set", "owner", "outlives_owner"];
 
-pub(super) const LISTS: [List; 4] = [
-    List { key: "waypoint", object_type: Some(ObjectType::WAYPOINT), keys: &["at"] },
-    List { key: "route", object_type: Some(ObjectType::ROUTE), keys: &["points"] },
+pub(super) const LISTS: [List; 5] = [
+    List { key: "waypoint", usual_type: Some("sim:graphics.waypoint"), keys: &["at"] },
+    List { key: "route", usual_type: Some("sim:graphics.route"), keys: &["points"] },
     List {
         key: "area",
-        object_type: Some(ObjectType::AREA),
+        usual_type: Some("sim:graphics.area"),
         keys: &["points", "holes", "surface"],
     },
     List {
+        key: "unit",
+        usual_type: Some("sim:units.generic"),
+        keys: &["type", "at", "heading", "speed", "plan", "parent", "designation", "symbol"],
+    },
+    List {
         key: "entity",
-        object_type: None,
-        keys: &["type", "at", "heading", "speed", "plan", "set"],
+        usual_type: None,
+        keys: &[
+            "type",
+            "at",
+            "heading",
+            "speed",
+            "plan",
+            "parent",
+            "designation",
+            "attached_to",
+            "embarked_on",
+            "offset",
+        ],
     },
 ];
+
+/// One table of one of the lists.
+struct Listed<'a> {
+    list: &'static List,
+    index: usize,
+    written: &'a Value,
+}
 
 impl Scenario {
     pub(super) fn create_objects(
@@ -40,47 +68,42 @@ impl Scenario {
         world: &mut World,
         mut progress: impl FnMut(usize, usize),
     ) -> Result<(), Diagnostics> {
-        let mut lists = Vec::new();
+        let refuse = |fault| self.document.diagnose([fault]);
+        let mut listed = Vec::new();
         for list in &LISTS {
-            lists.push((
+            let members = self.members(list).map_err(|fault| refuse(fault.under(list.key)))?;
+            listed.extend(members.iter().enumerate().map(|(index, written)| Listed {
                 list,
-                self.members(list)
-                    .map_err(|fault| self.document.diagnose([fault.under(list.key)]))?,
-            ));
+                index,
+                written,
+            }));
         }
-        let total = lists.iter().map(|(_, members)| members.len()).sum();
-        if total > MAX_OBJECTS {
-            return Err(self.document.diagnose([theatrum_core::Error::TooManyObjects.fault()]));
+        if listed.len() > MAX_OBJECTS {
+            return Err(refuse(theatrum_core::Error::TooManyObjects.fault()));
         }
+        let tables: Vec<&Value> = listed.iter().map(|object| object.written).collect();
+        let order =
+            creation_order(&tables).map_err(|(index, fault)| refuse(listed[index].blame(fault)))?;
+        let middles = unit_middles(&tables, &order, world.surface().centre());
 
-        let (mut faults, mut plans) = (Vec::new(), Vec::new());
-        let members = lists.iter().flat_map(|(list, members)| {
-            members.iter().enumerate().map(move |member| (list, member))
-        });
-        for (done, (list, (index, written))) in members.enumerate() {
-            match list.create(written, world) {
-                Ok(handle) => plans.extend(
-                    written
-                        .as_object()
-                        .and_then(|table| value::entry(table, "plan"))
-                        .map(|plan| (index, handle, plan)),
-                ),
-                Err(fault) => faults.push(fault.under(index).under(list.key)),
+        let (mut faults, mut created) = (Vec::new(), Vec::new());
+        for (done, place) in order.into_iter().enumerate() {
+            let object = &listed[place];
+            match object.create(&middles, world) {
+                Ok(handle) => created.push((place, handle)),
+                Err(fault) => faults.push(object.blame(fault)),
             }
             if faults.len() == MOST_FAULTS {
                 break;
             }
-            progress(done + 1, total);
+            progress(done + 1, listed.len());
         }
-        // Plans come last, since one may name an object that is listed after its own.
         if faults.is_empty() {
-            let give = |(index, handle, plan): (usize, Handle, &Value)| {
-                world
-                    .set_plan(handle, plan.clone())
-                    .err()
-                    .map(|error| error.fault().under(index).under("entity"))
+            created.sort_by_key(|(place, _)| *place);
+            let complete = |(place, handle): (usize, Handle)| {
+                listed[place].complete(handle, world).err().map(|fault| listed[place].blame(fault))
             };
-            faults.extend(plans.into_iter().filter_map(give).take(MOST_FAULTS));
+            faults.extend(created.into_iter().filter_map(complete).take(MOST_FAULTS));
         }
         if faults.is_empty() { Ok(()) } else { Err(self.document.diagnose(faults)) }
     }
@@ -102,34 +125,79 @@ impl Scenario {
     }
 }
 
-impl List {
-    fn create(&self, written: &Value, world: &mut World) -> Result<Handle, Fault> {
-        let Value::Object(written) = written else {
-            return Err(Fault::new(
-                "this is not a table",
-                format!("start each with [[{}]], and give its keys below", self.key),
-            ));
+/// For each unit's name in lower case, the sum of the normals of all places below it.
+fn unit_middles(objects: &[&Value], order: &[usize], centre: LatLon) -> BTreeMap<String, DVec3> {
+    let mut sums: BTreeMap<String, DVec3> = BTreeMap::new();
+    for object in order.iter().rev().map(|index| objects[*index]) {
+        let Some(parent) = text(object, "parent") else { continue };
+        let own =
+            object.as_object().and_then(|table| value::optional::<Position>(table, "at").ok()?);
+        let below = text(object, "name").and_then(|name| sums.get(&name.to_lowercase()).copied());
+        let sum = own.map(|at| at.lat_lon(centre).normal()).or(below).unwrap_or_default();
+        *sums.entry(parent.to_lowercase()).or_default() += sum;
+    }
+    sums
+}
+
+impl Listed<'_> {
+    fn blame(&self, fault: Fault) -> Fault {
+        fault.under(self.index).under(self.list.key)
+    }
+
+    /// What waits until all objects exist: a plan may name any, and members are numbered as listed.
+    fn complete(&self, handle: Handle, world: &mut World) -> Result<(), Fault> {
+        let Value::Object(written) = self.written else { return Ok(()) };
+        if let Some(unit) = value::optional::<&str>(written, "parent")? {
+            let refusal = |fault: Fault| Fault::new(fault.cause(), fault.remedy()).under("parent");
+            world.link(handle, Link::member_of(unit)).map_err(|error| refusal(error.fault()))?;
+        }
+        value::entry(written, "plan")
+            .map_or(Ok(()), |plan| Ok(world.set_plan(handle, plan.clone())?))
+    }
+
+    fn create(
+        &self,
+        middles: &BTreeMap<String, DVec3>,
+        world: &mut World,
+    ) -> Result<Handle, Fault> {
+        let Value::Object(written) = self.written else {
+            let remedy = format!("start each with [[{}]], and give its keys below", self.list.key);
+            return Err(Fault::new("this is not a table", remedy));
         };
-        value::check_keys(written, COMMON_KEYS.iter().chain(self.keys).copied())
+        value::check_keys(written, COMMON_KEYS.iter().chain(self.list.keys).copied())
             .map_err(point_into_position)?;
         world.check_name_is_free(written)?;
-        let own = written
+        let is_the_worlds = |key: &str| {
+            !["plan", "parent", "surface", "symbol"].iter().any(|other| value::same_key(key, other))
+        };
+        let mut request: Table = written
             .iter()
-            .filter(|(key, _)| !value::same_key(key, "plan") && !value::same_key(key, "surface"));
-        let implied =
-            self.object_type.map(|object_type| ("type".to_owned(), object_type.to_string().into()));
-        let mut request: Table =
-            own.map(|(key, value)| (key.clone(), value.clone())).chain(implied).collect();
-        let named_place = value::entry(written, "at")
-            .and_then(Value::as_str)
-            .and_then(|name| world.by_name(name));
-        if let Some(position) = named_place.map(Object::position) {
-            value::take(&mut request, "at");
-            request
-                .insert("at".into(), json!({ "x": position.x, "y": position.y, "z": position.z }));
+            .filter(|(key, _)| is_the_worlds(key))
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect();
+        let mut lay_over = |changes: Value| {
+            changes.as_object().into_iter().for_each(|changes| value::merge(&mut request, changes))
+        };
+
+        if let Some(usual) =
+            self.list.usual_type.filter(|_| value::entry(written, "type").is_none())
+        {
+            lay_over(json!({ "type": usual }));
         }
-        let request = request.into();
-        world.create(value::read(&request)?).map_err(|error| error.fault())
+        if let Some(symbol) = value::entry(written, "symbol") {
+            lay_over(json!({ "set": { "symbol": symbol } }));
+        }
+        if let Some(place) =
+            text(self.written, "at").and_then(|name| world.by_name(name)).map(Object::position)
+        {
+            lay_over(json!({ "at": { "x": place.x, "y": place.y, "z": place.z } }));
+        } else if self.list.key == "unit" && value::entry(written, "at").is_none() {
+            let sum = text(self.written, "name")
+                .and_then(|name| middles.get(&name.to_lowercase())?.try_normalize());
+            let middle = sum.map_or(world.surface().centre(), LatLon::from_normal);
+            lay_over(json!({ "at": { "lat": middle.lat, "lon": middle.lon } }));
+        }
+        Ok(world.create(value::read(&request.into())?)?)
     }
 }
 

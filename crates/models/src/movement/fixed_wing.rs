@@ -1,11 +1,11 @@
 //! Aeroplanes: they bank to turn, and cannot stop in the air.
 
 use serde::{Deserialize, Serialize};
-use theatrum_core::{Behaviour, Fault, Init, Kinematics, Tick};
+use theatrum_core::{Behaviour, Fault, Init, Kinematics, Message, Reply, Tick};
 use theatrum_geo::{Acceleration, Angle, DVec3, Length, Speed, TurnRate, normal_at};
 
 use super::flight::{Flight, demand_altitude, height_of};
-use super::orders::{Limits, await_goal, briefing};
+use super::orders::{Limits, await_goal, briefing, wake_if_placed};
 use super::{Demand, GRAVITY, Leg, Progress, approach};
 use crate::checks;
 
@@ -146,6 +146,10 @@ impl Behaviour for Actuator {
         self.0 = Flight::placed(object);
         let speed = limits.publish(if self.0.grounded { 0.0 } else { limits.min_speed }, object)?;
         self.0.start(speed, object)
+    }
+
+    fn receive(&mut self, _: &ActuatorSettings, message: &Message<'_>) -> Result<Reply, Fault> {
+        Ok(wake_if_placed(message))
     }
 
     fn tick(&mut self, settings: &ActuatorSettings, object: &mut Tick<'_>) {

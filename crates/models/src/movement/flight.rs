@@ -37,7 +37,7 @@ impl Flight {
         let placed = *object.me().kinematics();
         let flight = Self::of(&placed, object.world().surface());
         let depth = flight.altitude - placed.geodetic().alt;
-        if depth > 1.0 {
+        if depth > 1.0 && !object.is_carried() {
             object.warn(format!(
                 "starts {depth:.0} m under the surface, and is put on it; raise `alt`, or use `agl` for height above ground"
             ));

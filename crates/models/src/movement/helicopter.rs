@@ -1,11 +1,11 @@
 //! Helicopters: they steer like a vehicle, hover, and climb at any speed.
 
 use serde::{Deserialize, Serialize};
-use theatrum_core::{Behaviour, Fault, Init, Tick};
+use theatrum_core::{Behaviour, Fault, Init, Message, Reply, Tick};
 use theatrum_geo::{Acceleration, Angle, DVec3, Length, Speed, TurnRate};
 
 use super::flight::{Flight, demand_altitude};
-use super::orders::{Limits, await_goal, briefing};
+use super::orders::{Limits, await_goal, briefing, wake_if_placed};
 use super::surface_controller::Steering;
 use super::{Demand, GRAVITY, Progress, approach};
 use crate::checks;
@@ -131,6 +131,10 @@ impl Behaviour for Actuator {
         };
         self.0 = Flight::placed(object);
         self.0.start(limits.publish(0.0, object)?, object)
+    }
+
+    fn receive(&mut self, _: &ActuatorSettings, message: &Message<'_>) -> Result<Reply, Fault> {
+        Ok(wake_if_placed(message))
     }
 
     fn tick(&mut self, settings: &ActuatorSettings, object: &mut Tick<'_>) {

@@ -1,7 +1,7 @@
 //! The scratch values that pass between a task manager, a controller and an actuator.
 
 use serde::{Deserialize, Serialize};
-use theatrum_core::{Fault, Init, Tick};
+use theatrum_core::{Fault, Init, Message, Placed, Reply, Tick};
 use theatrum_geo::DVec3;
 
 use super::Leg;
@@ -132,6 +132,11 @@ fn beyond_limits(verb: &str, possible: f64, asked: f64) -> String {
         "{verb} at {possible:.1} m/s, since {asked:.1} m/s is beyond its limits; \
          give `speed` a unit such as \"km/h\", or change the limit with `set`"
     )
+}
+
+/// An actuator that is at rest must take up from wherever its object has been put.
+pub(super) fn wake_if_placed(message: &Message<'_>) -> Reply {
+    message.body::<Placed>().map_or(Reply::Ignored, |_| Reply::Taken)
 }
 
 /// A controller's part of `init`.

@@ -3,11 +3,13 @@
 use std::marker::PhantomData;
 
 use serde::{Deserialize, Serialize};
-use theatrum_core::{Behaviour, EventKind, Fault, Init, Kinematics, Page, Part, Tick};
+use theatrum_core::{
+    Behaviour, EventKind, Fault, Init, Kinematics, Message, Page, Part, Reply, Tick,
+};
 use theatrum_geo::{Acceleration, Cover, DVec3, LatLon, Speed, Spot, Surface, TurnRate};
 
 use super::course::{Course, fingerprint, orientation};
-use super::orders::{Limits, Obstacle};
+use super::orders::{Limits, Obstacle, wake_if_placed};
 use super::{Demand, Progress, approach};
 use crate::checks;
 
@@ -219,13 +221,17 @@ impl<G: Gear> Behaviour for SurfaceActuator<G> {
         self.course = Course::of(object.me().kinematics());
         let ground = object.world().surface().spot(self.course.at);
         *object.kinematics_mut() = self.pose(&ground);
-        if ground.cover == G::BARRED {
+        if ground.cover == G::BARRED && !object.is_carried() {
             Self::warn_of_wrong_side(object);
         }
         if self.speed == 0.0 {
             object.sleep();
         }
         Ok(())
+    }
+
+    fn receive(&mut self, _: &Settings, message: &Message<'_>) -> Result<Reply, Fault> {
+        Ok(wake_if_placed(message))
     }
 
     fn tick(&mut self, settings: &Settings, object: &mut Tick<'_>) {
@@ -347,7 +353,7 @@ mod tests {
             }
             let mut events = Vec::new();
             for _ in 0..600 {
-                world.step();
+                world.step().unwrap();
                 events.extend_from_slice(world.events());
             }
             (world.objects().map(Object::kinematics).copied().collect::<Vec<_>>(), events)

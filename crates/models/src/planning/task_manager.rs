@@ -70,8 +70,7 @@ impl TaskManager {
 
     fn start(&mut self, task: Task, object: &mut Tick<'_>) {
         object.report(TASK_STARTED).task(task.name());
-        object
-            .set_instance(0, Activity { task: Some(task.name().into()), summary: describe(&task) });
+        announce(Activity { task: Some(task.name().into()), summary: describe(&task) }, object);
         put(Assignment::Busy, object);
         put(Goal::Hold, object);
         match first_stage(&task, object) {
@@ -159,9 +158,13 @@ fn finish(task: &Task, outcome: Result<(), Reason>, object: &mut Tick<'_>) {
 }
 
 fn stand_by(summary: Cow<'static, str>, object: &mut Tick<'_>) {
-    object.set_instance(0, Activity { task: None, summary });
+    announce(Activity { task: None, summary }, object);
     put(Goal::Hold, object);
     put(Assignment::Free, object);
+}
+
+fn announce(activity: Activity, object: &mut Tick<'_>) {
+    object.set(activity).expect("activities are registered");
 }
 
 fn put<T: theatrum_core::Component>(value: T, object: &mut Tick<'_>) {

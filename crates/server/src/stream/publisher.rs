@@ -112,8 +112,8 @@ impl Publisher {
     fn publish(&mut self, world: &World, clock: Clock) {
         self.roster.update(world);
         let began = Instant::now();
-        let states = world
-            .objects()
+        let objects = self.roster.members.iter().filter_map(|member| world.get(member.handle));
+        let states = objects
             .map(|object| (*object.kinematics(), object.get().copied().unwrap_or_default()))
             .collect();
         let (members, events) =

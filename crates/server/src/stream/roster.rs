@@ -48,7 +48,7 @@ fn symbol(identity: &Identity) -> String {
     code
 }
 
-/// All objects in the order of their handles. Snapshots share it for as long as it stays true.
+/// All objects that are drawn, in the order of their handles. Snapshots share it for as long as it stays true.
 #[derive(Default)]
 pub(super) struct Roster {
     pub members: Arc<Vec<Arc<Member>>>,
@@ -65,7 +65,7 @@ impl Roster {
         let before = std::mem::take(&mut self.members);
         let mut known = before.iter().peekable();
         let mut members = Vec::with_capacity(world.len());
-        for object in world.objects() {
+        for object in world.objects().filter(|object| object.is_drawn()) {
             while let Some(gone) = known.next_if(|member| member.handle < object.handle()) {
                 self.free_keys.push(gone.key);
             }

@@ -86,10 +86,10 @@ pub(super) struct BenchOptions {
     /// Simulated time to measure, after 2 s of warming up
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = period)]
     pub duration: f64,
-    /// The seed of the terrain and the entities' places
+    /// The seed of the entities' places
     #[arg(long, value_name = "N", default_value = "1")]
     pub seed: u64,
-    /// Measures this many threads alone [default: one a core, compared with one]
+    /// How many threads [default: one a core, which patrol compares with one]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     /// Prints the figures as JSON
@@ -97,10 +97,16 @@ pub(super) struct BenchOptions {
     pub json: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub(super) enum Workload {
     /// Ground vehicles that patrol hills and look for each other, at 30 Hz
     Patrol,
+    /// A hundred idle vehicles for each that patrols, at 10 Hz
+    Parked,
+    /// Agents that move and count those in range in every frame, on one thread
+    Neighbours,
+    /// Patrol with 1% replaced each frame and 20 lists held, against plain patrol
+    Churn,
 }
 
 fn duration(text: &str) -> Result<f64, String> {

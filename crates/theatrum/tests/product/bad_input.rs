@@ -149,7 +149,7 @@ fn no_mangled_scenario_panics() {
         text.replace_range(start..end, pieces[random.below(pieces.len() as u64) as usize]);
         match builder.load_toml(&text) {
             Ok(mut simulation) => {
-                simulation.run_for(1.0);
+                simulation.run_for(1.0).unwrap();
                 assert!(simulation.objects().all(|object| object.position().is_finite()), "{text}");
                 accepted += 1;
             }

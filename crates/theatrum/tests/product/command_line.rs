@@ -166,3 +166,30 @@ fn the_patrol_benchmark_reports_its_figures() {
     // Of about ten neighbours, hills hide some.
     assert!((5.0..9.5).contains(&report["contacts_per_entity"].as_f64().unwrap()), "{report}");
 }
+
+#[test]
+fn the_other_benchmarks_do_the_work_that_they_say() {
+    let report = |workload| {
+        let output = theatrum(
+            Path::new("."),
+            &["bench", workload, "--entities", "2020", "--duration", "0.5", "--json"],
+        );
+        serde_json::from_slice::<Value>(&output.stdout).unwrap()
+    };
+    let [parked, neighbours, churn] = ["parked", "neighbours", "churn"].map(report);
+    assert!(
+        parked["rate"] == 10.0 && parked["contacts_per_entity"].as_f64() > Some(4.0),
+        "{parked}"
+    );
+    assert!(
+        neighbours["threads"] == 1
+            && (9.0..10.5).contains(&neighbours["contacts_per_entity"].as_f64().unwrap()),
+        "{neighbours}"
+    );
+    assert!(
+        churn["entities"] == 2020
+            && churn["state_hash"] != churn["baseline"]["state_hash"]
+            && churn["added_percent"].is_f64(),
+        "{churn}"
+    );
+}

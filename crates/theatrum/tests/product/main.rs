@@ -5,7 +5,9 @@
 
 mod bad_input;
 mod command_line;
+mod connections;
 mod http;
+mod library;
 mod movement;
 mod plans;
 mod scenarios;

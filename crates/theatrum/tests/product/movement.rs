@@ -24,7 +24,7 @@ fn start_at(at: LatLon, alt: f64) -> String {
 fn until_done(simulation: &mut Simulation, mut watch: impl FnMut(&Kinematics, &Kinematics)) {
     while !simulation.events().iter().any(|event| event.kind == TASK_COMPLETED) {
         let before = state(simulation, "A");
-        simulation.step();
+        simulation.step().unwrap();
         watch(&before, &state(simulation, "A"));
         assert!(simulation.events().iter().all(|event| event.kind != TASK_FAILED));
         assert!(
@@ -123,7 +123,7 @@ fn with_no_plan_a_mover_holds_its_speed_along_a_geodesic() {
             "vehicles.ground.truck",
             &format!("at = {}\nheading = {heading}\nspeed = 25", quoted(start)),
         );
-        simulation.run_for(4000.0);
+        simulation.run_for(4000.0).unwrap();
         let miss = place(&simulation, "A").at.distance_to(start.destination(heading, 100_000.0));
         assert!(miss < 1.0, "{miss} m off after 100 km from latitude {lat}");
     }
@@ -177,7 +177,7 @@ fn a_route_is_kept_to_and_its_end_is_stopped_at() {
             .any(|object| object.name() == "R")
     };
     assert!(positions.into_iter().all(on_route));
-    simulation.run_for(5.0);
+    simulation.run_for(5.0).unwrap();
     assert!(place(&simulation, "A").at.distance_to(points[5]) < 1.0);
     assert_eq!(state(&simulation, "A").speed(), 0.0);
 }
@@ -196,7 +196,7 @@ fn a_vehicle_lies_on_the_slope_and_a_walker_stays_upright() {
     let (mut steepest, mut fastest_climb) = (0.0_f64, 0.0_f64);
     for _ in 0..400 {
         let walker_was_at = place(&simulation, "B").alt;
-        simulation.run_for(1.0);
+        simulation.run_for(1.0).unwrap();
         let ground = |at| simulation.surface().terrain().height(at).unwrap();
         let (Geodetic { at, alt }, attitude) =
             (place(&simulation, "A"), state(&simulation, "A").attitude());
@@ -276,9 +276,9 @@ fn aircraft_wait_on_the_ground_take_off_for_a_task_and_then_circle_or_hover() {
             "at = '0, 0'\nplan = [{ do = 'wait', for = 5 }, { do = 'move-to', to = '0.06, 0' }]",
         );
         let parked = state(&simulation, "A");
-        simulation.run_for(5.0);
+        simulation.run_for(5.0).unwrap();
         assert!(state(&simulation, "A").position.distance(parked.position) < 1e-6);
-        simulation.run_for(600.0);
+        simulation.run_for(600.0).unwrap();
         let (Geodetic { at, alt }, speed) =
             (place(&simulation, "A"), state(&simulation, "A").speed());
         assert!((alt - height).abs() < 0.1, "{definition} is at {alt} m");
@@ -295,7 +295,7 @@ fn a_helicopter_lands_at_a_point_on_the_ground() {
     );
     until_done(&mut simulation, |_, _| {});
     assert!(place(&simulation, "A").alt < 1.01);
-    simulation.run_for(20.0);
+    simulation.run_for(20.0).unwrap();
     assert!(place(&simulation, "A").alt.abs() < 1e-6 && state(&simulation, "A").speed() == 0.0);
 }
 
@@ -357,13 +357,11 @@ impl Behaviour for Meddler {
 
 #[test]
 fn a_built_in_actuator_obeys_a_users_controller_and_goes_on_from_where_it_is_put() {
-    let builder = Simulation::builder()
-        .register(|registry| registry.behaviour::<Meddler>("meddler"))
-        .unwrap();
+    let builder = Simulation::builder().behaviour::<Meddler>("meddler").unwrap();
     let mut simulation = builder.load_toml("format = 1\nterrain.engine = 'flat'").unwrap();
     let tank = NewObject::new("sim:vehicles.ground.tank").name("A").at(LatLon::new(0.0, 0.0));
     simulation.create(tank.set("controllers.driver", json!("meddler"))).unwrap();
-    simulation.run_for(10.0);
+    simulation.run_for(10.0).unwrap();
     let tank = state(&simulation, "A");
     assert!((tank.attitude().heading - 90.0).abs() < 0.01 && (tank.speed() - 3.0).abs() < 1e-9);
     assert!((20.0..30.0).contains(&tank.geodetic().at.distance_to(LatLon::new(0.5, 0.0))));

@@ -65,7 +65,7 @@ fn a_new_plan_replaces_the_task_in_hand_and_a_refused_one_does_not() {
     let mut simulation =
         on_flat(TRUCK, "at = '0, 0'\nplan = [{ do = 'patrol', points = ['1, 0', '0, 0'] }]");
     let truck = simulation.by_name("A").unwrap().handle();
-    simulation.run_for(10.0);
+    simulation.run_for(10.0).unwrap();
     let before = simulation.state_hash();
     let refusal =
         simulation.set_plan(truck, json!([{ "do": "remove" }, { "do": "fly" }])).unwrap_err();
@@ -101,7 +101,7 @@ fn moving_to_an_entity_goes_to_where_it_is_by_then() {
 #[test]
 fn a_task_whose_destination_vanishes_fails_with_the_reason() {
     let mut simulation = chase();
-    simulation.run_for(2.0);
+    simulation.run_for(2.0).unwrap();
     let quarry = simulation.by_name("B").unwrap().handle();
     simulation.remove(quarry).unwrap();
     assert_eq!(
@@ -134,7 +134,7 @@ fn a_step_without_a_speed_uses_the_starting_speed_or_else_the_cruising_speed() {
             TRUCK,
             &format!("at = '0, 0'\n{keys}\nplan = [{{ do = 'move-to', to = '1, 0' }}]"),
         );
-        simulation.run_for(20.0);
+        simulation.run_for(20.0).unwrap();
         assert!((state(&simulation, "A").speed() - expected).abs() < 1e-9);
     }
 }

@@ -176,7 +176,7 @@ fn the_ways_that_people_save_a_file_give_the_same_run() {
     let hashes = saved.into_iter().map(|(name, bytes)| {
         std::fs::write(folder.path().join(name), bytes).unwrap();
         let mut simulation = Simulation::builder().load(folder.path().join(name)).unwrap();
-        simulation.run_for(3.0);
+        simulation.run_for(3.0).unwrap();
         simulation.state_hash()
     });
     assert_eq!(hashes.collect::<std::collections::BTreeSet<_>>().len(), 1);

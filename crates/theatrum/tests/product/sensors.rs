@@ -24,7 +24,7 @@ fn ring(centre: LatLon, eyes: &str, targets: &[(f64, f64)]) -> Simulation {
         simulation.create(target.at(centre.destination(*bearing, *distance))).unwrap();
     }
     simulation.create(NewObject::waypoint(centre.destination(90.0, 5.0))).unwrap();
-    simulation.run_for(1.0);
+    simulation.run_for(1.0).unwrap();
     simulation
 }
 
@@ -92,7 +92,7 @@ fn each_sensor_keeps_its_own_contacts_and_may_pick_forces() {
         others.concat()
     );
     let mut simulation = on_flat("vehicles.ground.truck", &keys);
-    simulation.run_for(1.0);
+    simulation.run_for(1.0).unwrap();
     assert_eq!(contacts(&simulation, "A", 0), ["neutral", "opposing"]);
     assert_eq!(contacts(&simulation, "A", 1), ["opposing"]);
 }
@@ -106,7 +106,7 @@ fn contacts_among_hills_are_those_that_testing_every_pair_gives() {
         let at = LatLon::new(random.between(44.95, 45.05), random.between(9.93, 10.07));
         simulation.create(NewObject::new("sim:bench.patroller").at(at)).unwrap();
     }
-    simulation.run_for(1.0);
+    simulation.run_for(1.0).unwrap();
     let point = |object: Object, up: f64| {
         let Geodetic { at, alt } = object.kinematics().geodetic();
         SightPoint::from(Geodetic::new(at, alt + up))

@@ -46,7 +46,7 @@ pub fn log(simulation: &mut Simulation, seconds: f64) -> Vec<(f64, String)> {
     let mut log = Vec::new();
     for _ in 0..simulation.frames_in(seconds) {
         let time = simulation.time();
-        simulation.step();
+        simulation.step().unwrap();
         log.extend(simulation.events().iter().map(|event| {
             let other = event.other.and_then(|other| simulation.name_of(other));
             let words = [

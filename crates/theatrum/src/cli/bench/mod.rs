@@ -1,59 +1,69 @@
 //! `theatrum bench`: standard workloads, through the same definitions and frame as any scenario.
 
+mod churn;
+mod neighbours;
 mod patrol;
 mod report;
 
 use std::time::Instant;
 
 use theatrum_data::Diagnostics;
-use theatrum_record::FrameTimes;
+use theatrum_record::{FrameTimes, rounded};
 
 use super::arguments::{BenchOptions, Workload};
 use super::console::{self, Progress};
 use crate::{Simulation, SimulationBuilder};
+use churn::Churn;
+use patrol::Field;
 use report::{Report, Timing};
 
 /// Simulated seconds in which every sensor has had its first scan, and rows have been sorted.
 const WARMING_UP: f64 = 2.0;
 
+/// One simulation under measurement.
+struct Trial {
+    label: String,
+    simulation: Simulation,
+    churn: Option<Churn>,
+    times: FrameTimes,
+    bytes_per_entity: Option<usize>,
+    creation_seconds: f64,
+}
+
 pub(super) fn run(builder: SimulationBuilder, options: &BenchOptions) -> Result<(), Diagnostics> {
-    let Workload::Patrol = options.workload;
-    let entities = options.entities.unwrap_or(50_000) as usize;
-    let builder = options
-        .threads
-        .into_iter()
-        .map(usize::from)
-        .fold(builder.seed(options.seed), SimulationBuilder::threads);
     if cfg!(debug_assertions) {
         console::note("warning: this is a debug build; measure with --release");
     }
+    let workload = options.workload;
+    let threads =
+        options.threads.map(usize::from).or((workload == Workload::Neighbours).then_some(1));
+    let builder = threads.into_iter().fold(builder.seed(options.seed), SimulationBuilder::threads);
+    let entities = options.entities.map_or(workload.usual_entities(), |entities| entities as usize);
 
-    let mut first = patrol::terrain(&builder, entities, options.seed)?;
-    let memory_before = resident_bytes();
-    let began = Instant::now();
-    patrol::populate(&mut first, entities)?;
-    let creation_seconds = began.elapsed().as_secs_f64();
-    first.run_for(WARMING_UP);
-    let bytes_per_entity = resident_bytes()
-        .zip(memory_before)
-        .map(|(after, before)| after.saturating_sub(before) / entities);
-
-    let mut simulations = vec![first];
-    if options.threads.is_none() && simulations[0].threads() > 1 {
-        let mut alone = patrol::terrain(&builder.threads(1), entities, options.seed)?;
-        patrol::populate(&mut alone, entities)?;
-        alone.run_for(WARMING_UP);
-        simulations.push(alone);
+    let mut trials = vec![Trial::new(workload, &builder, entities)?];
+    match workload {
+        Workload::Patrol if threads.is_none() && trials[0].simulation.threads() > 1 => {
+            trials.push(Trial::new(workload, &builder.threads(1), entities)?);
+        }
+        Workload::Churn => trials.push(Trial::new(Workload::Patrol, &builder, entities)?),
+        _ => {}
     }
-    let timings = time_in_turn(&mut simulations, options.duration);
-    let contacts_per_entity = patrol::mean_contacts(&simulations[0]);
-    let report = Report::new(
-        "patrol",
-        &simulations[0],
-        timings,
-        bytes_per_entity,
-        creation_seconds,
-        contacts_per_entity,
+    let frames = time_in_turn(&mut trials, options.duration)?;
+
+    let mut timings = trials
+        .iter()
+        .map(|trial| Timing::new(&trial.label, &trial.simulation, frames, &trial.times));
+    let (timing, baseline) = (timings.next().expect("there is a first trial"), timings.next());
+    let Trial { simulation, bytes_per_entity, creation_seconds, .. } = &trials[0];
+    let contacts = if workload == Workload::Neighbours {
+        neighbours::mean_count(simulation)
+    } else {
+        patrol::mean_contacts(simulation)
+    };
+    let report = Report::new(workload, simulation, timing, baseline).with(
+        *bytes_per_entity,
+        *creation_seconds,
+        contacts,
     );
     if options.json {
         console::result(serde_json::json!(report))
@@ -63,28 +73,85 @@ pub(super) fn run(builder: SimulationBuilder, options: &BenchOptions) -> Result<
     report.check_hashes()
 }
 
+impl Workload {
+    fn usual_entities(self) -> usize {
+        match self {
+            Self::Patrol => 50_000,
+            Self::Parked => 1_010_000,
+            Self::Neighbours | Self::Churn => 100_000,
+        }
+    }
+
+    fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+impl Trial {
+    fn new(
+        workload: Workload,
+        builder: &SimulationBuilder,
+        entities: usize,
+    ) -> Result<Self, Diagnostics> {
+        let mut simulation = match workload {
+            Workload::Neighbours => neighbours::register(builder.clone())?.empty()?,
+            Workload::Parked => patrol::terrain(builder, entities, 10.0)?,
+            Workload::Patrol | Workload::Churn => patrol::terrain(builder, entities, 30.0)?,
+        };
+        let mut field = Field::new(entities, simulation.seed());
+        let (memory_before, began) = (resident_bytes(), Instant::now());
+        let mut progress = Progress::new("Creating", "entities");
+        for number in 0..entities {
+            simulation.create(match workload {
+                Workload::Neighbours => neighbours::wanderer(&mut field),
+                Workload::Parked if number % 101 != 0 => field.parked(),
+                _ => field.patroller(),
+            })?;
+            progress.show(number as u64, Some(entities as u64));
+        }
+        let creation_seconds = rounded(began.elapsed().as_secs_f64(), 3);
+        let churn =
+            (workload == Workload::Churn).then(|| Churn::new(&simulation, field)).transpose()?;
+        simulation.run_for(WARMING_UP)?;
+        let bytes_per_entity = resident_bytes()
+            .zip(memory_before)
+            .map(|(after, before)| after.saturating_sub(before) / entities);
+        Ok(Self {
+            label: workload.name(),
+            simulation,
+            churn,
+            times: FrameTimes::default(),
+            bytes_per_entity,
+            creation_seconds,
+        })
+    }
+
+    fn time_frame(&mut self) -> Result<(), Diagnostics> {
+        // Making up the requests is the caller's work, and only carrying them out is the engine's.
+        let commands = self.churn.as_mut().map(Churn::commands).unwrap_or_default();
+        let began = Instant::now();
+        commands.into_iter().try_for_each(|command| self.simulation.apply(command).map(drop))?;
+        self.simulation.step()?;
+        self.times.add(began.elapsed());
+        self.churn.iter_mut().for_each(|churn| churn.note_arrivals(&self.simulation));
+        Ok(())
+    }
+}
+
 fn resident_bytes() -> Option<usize> {
     memory_stats::memory_stats().map(|memory| memory.physical_mem)
 }
 
-/// Runs each simulation a simulated second at a time, so that a noisy machine slows them alike.
-fn time_in_turn(simulations: &mut [Simulation], seconds: f64) -> Vec<Timing> {
-    let (frames, turn) = (simulations[0].frames_in(seconds), simulations[0].frames_in(1.0));
-    let mut times: Vec<FrameTimes> = simulations.iter().map(|_| FrameTimes::default()).collect();
+/// Runs each trial a simulated second at a time, so that a noisy machine slows them alike.
+fn time_in_turn(trials: &mut [Trial], seconds: f64) -> Result<u64, Diagnostics> {
+    let (frames, turn) =
+        (trials[0].simulation.frames_in(seconds), trials[0].simulation.frames_in(1.0));
     let mut progress = Progress::new("Measuring", "frames");
     for done in (0..frames).step_by(turn as usize) {
-        for (simulation, times) in simulations.iter_mut().zip(&mut times) {
-            for _ in 0..turn.min(frames - done) {
-                let began = Instant::now();
-                simulation.step();
-                times.add(began.elapsed());
-            }
+        for trial in trials.iter_mut() {
+            (0..turn.min(frames - done)).try_for_each(|_| trial.time_frame())?;
         }
         progress.show(done + turn, Some(frames));
     }
-    simulations
-        .iter()
-        .zip(&times)
-        .map(|(simulation, times)| Timing::new(simulation, frames, times))
-        .collect()
+    Ok(frames)
 }

@@ -7,10 +7,12 @@ use theatrum_data::{Diagnostic, Diagnostics};
 use theatrum_record::{FrameMilliseconds, FrameTimes, rounded};
 
 use crate::Simulation;
+use crate::cli::arguments::Workload;
 
-/// One thread count's figures.
+/// One trial's figures.
 #[derive(Serialize)]
 pub(super) struct Timing {
+    workload: String,
     threads: usize,
     frames: u64,
     frame_ms: FrameMilliseconds,
@@ -21,9 +23,10 @@ pub(super) struct Timing {
 }
 
 impl Timing {
-    pub fn new(simulation: &Simulation, frames: u64, times: &FrameTimes) -> Self {
+    pub fn new(workload: &str, simulation: &Simulation, frames: u64, times: &FrameTimes) -> Self {
         let frame_ms = times.milliseconds();
         Self {
+            workload: workload.to_owned(),
             threads: simulation.threads(),
             frames,
             frame_ms,
@@ -36,11 +39,11 @@ impl Timing {
 
 impl fmt::Display for Timing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { threads, times_real_time, ns_per_entity, .. } = self;
+        let Self { workload, threads, times_real_time, ns_per_entity, .. } = self;
         let FrameMilliseconds { median, mean, p99 } = self.frame_ms;
         write!(
             f,
-            "{threads:>7} {mean:>9.2} {median:>9.2} {p99:>9.2} {ns_per_entity:>10.0} {times_real_time:>9.2}x"
+            "{workload:<10} {threads:>7} {mean:>9.2} {median:>9.2} {p99:>9.2} {ns_per_entity:>10.0} {times_real_time:>9.2}x"
         )
     }
 }
@@ -48,47 +51,66 @@ impl fmt::Display for Timing {
 #[derive(Serialize)]
 pub(super) struct Report {
     format: u32,
-    workload: &'static str,
     entities: usize,
     rate: f64,
     #[serde(flatten)]
     timing: Timing,
-    one_thread: Option<Timing>,
+    /// What it is compared with: one thread for `patrol`, and plain `patrol` for `churn`.
+    baseline: Option<Timing>,
     speed_up: Option<f64>,
+    added_percent: Option<f64>,
     bytes_per_entity: Option<usize>,
     creation_seconds: f64,
     contacts_per_entity: f64,
 }
 
 impl Report {
-    /// The first timing is the main one, and the second, if any, that of one thread.
     pub fn new(
-        workload: &'static str,
+        workload: Workload,
         simulation: &Simulation,
-        mut timings: Vec<Timing>,
-        bytes_per_entity: Option<usize>,
-        creation_seconds: f64,
-        contacts_per_entity: f64,
+        timing: Timing,
+        baseline: Option<Timing>,
     ) -> Self {
-        let (timing, one_thread) = (timings.remove(0), timings.pop());
+        let ratio = baseline.as_ref().map(|baseline| timing.frame_ms.mean / baseline.frame_ms.mean);
         Self {
             format: 1,
-            workload,
             entities: simulation.len(),
             rate: simulation.rate(),
-            speed_up: one_thread
-                .as_ref()
-                .map(|alone| rounded(alone.frame_ms.mean / timing.frame_ms.mean, 2)),
             timing,
-            one_thread,
+            baseline,
+            speed_up: ratio
+                .filter(|_| workload == Workload::Patrol)
+                .map(|ratio| rounded(1.0 / ratio, 2)),
+            added_percent: ratio
+                .filter(|_| workload == Workload::Churn)
+                .map(|ratio| rounded(100.0 * (ratio - 1.0), 1)),
+            bytes_per_entity: None,
+            creation_seconds: 0.0,
+            contacts_per_entity: 0.0,
+        }
+    }
+
+    pub fn with(
+        self,
+        bytes_per_entity: Option<usize>,
+        creation_seconds: f64,
+        contacts: f64,
+    ) -> Self {
+        Self {
             bytes_per_entity,
-            creation_seconds: rounded(creation_seconds, 3),
-            contacts_per_entity: rounded(contacts_per_entity, 2),
+            creation_seconds,
+            contacts_per_entity: rounded(contacts, 2),
+            ..self
         }
     }
 
     pub fn check_hashes(&self) -> Result<(), Diagnostics> {
-        if self.one_thread.as_ref().is_some_and(|alone| alone.state_hash != self.timing.state_hash)
+        let is_comparable = |baseline: &&Timing| baseline.workload == self.timing.workload;
+        if self
+            .baseline
+            .as_ref()
+            .filter(is_comparable)
+            .is_some_and(|alone| alone.state_hash != self.timing.state_hash)
         {
             return Err(Diagnostic::new(
                 "the result depends on the number of threads",
@@ -105,21 +127,24 @@ impl fmt::Display for Report {
         writeln!(
             f,
             "{}: {} entities at {} Hz, {} frames\n",
-            self.workload, self.entities, self.rate, self.timing.frames
+            self.timing.workload, self.entities, self.rate, self.timing.frames
         )?;
-        writeln!(f, "threads   mean ms median ms    p99 ms  ns/entity  real time")?;
+        writeln!(f, "workload   threads   mean ms median ms    p99 ms  ns/entity  real time")?;
         std::iter::once(&self.timing)
-            .chain(&self.one_thread)
+            .chain(&self.baseline)
             .try_for_each(|timing| writeln!(f, "{timing}"))?;
         writeln!(f)?;
         if let Some(speed_up) = self.speed_up {
             writeln!(f, "speed-up    {speed_up:.2}x from {} threads", self.timing.threads)?;
         }
+        if let Some(percent) = self.added_percent {
+            writeln!(f, "churn adds  {percent:.0}%")?;
+        }
         if let Some(bytes) = self.bytes_per_entity {
             writeln!(f, "memory      {bytes} bytes an entity, terrain aside")?;
         }
         writeln!(f, "creation    {:.2} s", self.creation_seconds)?;
-        writeln!(f, "contacts    {:.1} an entity", self.contacts_per_entity)?;
+        writeln!(f, "contacts    {:.1} for each that looks", self.contacts_per_entity)?;
         write!(f, "state hash  {}", self.timing.state_hash)
     }
 }

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
 use theatrum_core::{Event, EventKind, World};
-use theatrum_data::Diagnostic;
+use theatrum_data::{Diagnostic, Diagnostics};
 use theatrum_record::{FrameTimes, Summary};
 use theatrum_server::Server;
 
@@ -41,10 +41,11 @@ impl<'a> MainLoop<'a> {
         self,
         last_frame: Option<u64>,
         interrupt: &Interrupt,
-    ) -> Result<Summary, Diagnostic> {
+    ) -> Result<Summary, Diagnostics> {
         let Self { world, mut listeners } = self;
         let (mut pacer, mut times) = (Pacer::new(Instant::now()), FrameTimes::default());
         let last_second = last_frame.map(|frame| (frame as f64 / world.rate()).ceil() as u64);
+        let mut outcome = Ok(());
         // A bar would be drawn in the middle of the rows.
         let shows_progress =
             !(listeners.outputs.uses_standard_output() && std::io::stdout().is_terminal());
@@ -58,7 +59,10 @@ impl<'a> MainLoop<'a> {
             let wait = pacer.wait(Instant::now(), pace, world.time(), world.dt());
             let nap = if wait == Some(Duration::ZERO) || control.frames_owed() > 0 {
                 let (time, began) = (world.time(), Instant::now());
-                world.step();
+                outcome = world.step();
+                if outcome.is_err() {
+                    break;
+                }
                 times.add(began.elapsed());
                 listeners.hear(world.events(), time, world)?;
                 listeners.outputs.sample(world)?;
@@ -85,7 +89,7 @@ impl<'a> MainLoop<'a> {
         if let Some(server) = listeners.server {
             server.finish(world);
         }
-        Ok(summary)
+        Ok(outcome.map(|()| summary)?)
     }
 }
 
@@ -96,8 +100,9 @@ impl Listeners {
             *count += 1;
             if event.kind == EventKind::WARNING && *count <= MOST_WARNINGS {
                 let name = world.name_of(event.object).unwrap_or_default();
-                self.progress
-                    .warn(&format!("{name} {}", event.reason.as_deref().unwrap_or_default()));
+                self.progress.warn(
+                    format!("{name} {}", event.reason.as_deref().unwrap_or_default()).trim_start(),
+                );
             } else if event.kind == EventKind::WARNING && *count == MOST_WARNINGS + 1 {
                 self.progress.warn("there are more warnings; --events FILE lists them all");
             }

@@ -1,0 +1,113 @@
+//! Calling a page's parts, and catching the panic of one that is faulty.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::kind::Hook;
+use super::{Page, Tick};
+use crate::store::{CurrentPage, WorkPage};
+use crate::{Error, Object, RowSet, WorldView};
+
+/// Runs a user's code for the part named `part`. `object` is asked only after a panic.
+pub(crate) fn guarded<R>(
+    part: &str,
+    object: impl FnOnce() -> String,
+    work: impl FnOnce() -> R,
+) -> Result<R, Error> {
+    // After a panic the world refuses to step, so nothing goes on from a half-done write.
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let message = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        Error::Panicked {
+            object: object(),
+            part: part.to_owned(),
+            message: message.unwrap_or("no message").to_owned(),
+        }
+    })
+}
+
+/// The rows of one part that have something to do in this frame.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Turn {
+    pub due: RowSet,
+    pub posed: RowSet,
+}
+
+impl Turn {
+    /// The same work, one row at a time.
+    pub fn by_row(self) -> impl Iterator<Item = (usize, Self)> {
+        let only = |rows: RowSet, row| RowSet::from_iter(rows.contains(row).then_some(row));
+        let rows: RowSet = self.due.chain(self.posed).collect();
+        rows.map(move |row| (row, Self { due: only(self.due, row), posed: only(self.posed, row) }))
+    }
+}
+
+impl WorkPage {
+    /// Runs the parts from `next_part` on, up to one that is serial and has work: that turn is
+    /// left in `serial_turn`.
+    pub(crate) fn tick(&mut self, current: &CurrentPage, world: &WorldView) {
+        while let Some(kind) =
+            current.layout.parts.get(self.next_part).filter(|_| self.failure.is_none())
+        {
+            let (part, timetable) = (self.next_part, &mut self.space.timetables[self.next_part]);
+            let listens = current.layout.pose_listeners >> part & 1 == 1;
+            let posed = if listens { timetable.take_posed() } else { RowSet::default() };
+            let turn = Turn { due: timetable.take_due(world.frame()), posed };
+            self.next_part += 1;
+            if turn.due.is_clear() && turn.posed.is_clear() {
+                continue;
+            } else if kind.is_serial {
+                self.serial_turn = Some((part, turn));
+                return;
+            }
+            self.failure = self.take_turn(part, turn, current, world).err();
+        }
+    }
+
+    pub(crate) fn take_turn(
+        &mut self,
+        part: usize,
+        turn: Turn,
+        current: &CurrentPage,
+        world: &WorldView,
+    ) -> Result<(), Error> {
+        for row in turn.posed {
+            self.call(part, row, Hook::PoseChanged, current, world)?;
+        }
+        if turn.due.is_clear() {
+            return Ok(());
+        }
+        let kind = &current.layout.parts[part];
+        let mut page =
+            Page { world, current, space: &mut self.space, part, due: turn.due, in_hand: None };
+        let outcome = guarded(&kind.name, String::new, || {
+            (kind.tick_page)(&mut *self.parts[part], &mut page)
+        });
+        outcome.map_err(|mut error| {
+            if let Error::Panicked { object, .. } = &mut error {
+                let name = |row| Object { page: current, row }.name();
+                *object = match (page.in_hand, { turn.due }.next().unwrap_or_default()) {
+                    (Some(row), _) => name(row).to_owned(),
+                    (None, first) if turn.due.len() == 1 => name(first).to_owned(),
+                    (None, first) => format!("{}, or another on its page", name(first)),
+                };
+            }
+            error
+        })
+    }
+
+    pub(crate) fn call(
+        &mut self,
+        part: usize,
+        row: usize,
+        hook: Hook,
+        current: &CurrentPage,
+        world: &WorldView,
+    ) -> Result<(), Error> {
+        let kind = &current.layout.parts[part];
+        let mut object = Tick { world, page: current, space: &mut self.space, part, row };
+        let name = || Object { page: current, row }.name().to_owned();
+        guarded(&kind.name, name, || (kind.hook)(&mut *self.parts[part], hook, &mut object))
+    }
+}

@@ -1,0 +1,88 @@
+//! Registered kinds of component and scratch, with their types hidden.
+
+use std::any::TypeId;
+use std::sync::Arc;
+
+use super::next::{Next, NextColumn};
+use super::{Column, typed};
+use crate::relations::{Attachment, Echelon, Embarkation, Ownership};
+use crate::{Component, Fault, Kinematics, Shape, Value, value};
+
+/// Makes one-row columns that all hold the same value.
+pub(crate) type Prototype = Arc<dyn Fn() -> Box<dyn Column> + Send + Sync>;
+
+pub(crate) struct ComponentKind {
+    pub id: usize,
+    pub name: String,
+    pub type_id: TypeId,
+    pub new_next: Box<dyn Fn() -> Box<dyn Next> + Send + Sync>,
+    pub read: fn(&Value) -> Result<Prototype, Fault>,
+}
+
+impl ComponentKind {
+    fn is<T: 'static>(&self) -> bool {
+        self.type_id == TypeId::of::<T>()
+    }
+
+    /// Refuses the kinds that the engine alone adds and removes.
+    pub fn check_optional<'a>(self: &'a Arc<Self>) -> Result<&'a Arc<Self>, Fault> {
+        self.check_not_a_link()?;
+        if self.is::<Kinematics>() || self.is::<Shape>() {
+            let cause = format!(
+                "{:?} comes from an object's position, and cannot be added or removed",
+                self.name
+            );
+            return Err(Fault::new(
+                cause,
+                "give the object `at` or `points`, or set the one that it has",
+            ));
+        }
+        Ok(self)
+    }
+
+    /// Refuses a value from outside that would break the engine's own rules.
+    pub fn check_settable(&self, value: &dyn Column) -> Result<(), Fault> {
+        if self.is::<Kinematics>() {
+            typed::<Kinematics>(value)[0].check()?;
+        } else if self.is::<Shape>() && !typed::<Shape>(value)[0].is_possible() {
+            return Err(Fault::new(
+                "this shape is impossible",
+                "give it points, with latitudes within 90 degrees",
+            ));
+        }
+        self.check_not_a_link()
+    }
+
+    fn check_not_a_link(&self) -> Result<(), Fault> {
+        if self.is::<Ownership>()
+            || self.is::<Attachment>()
+            || self.is::<Embarkation>()
+            || self.is::<Echelon>()
+        {
+            return Err(Fault::new(
+                format!("{:?} is kept by the engine", self.name),
+                "change it with link and unlink",
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn new<T: Component>(id: usize, name: &str, transfer: Option<fn(&mut T, &mut T)>) -> Self {
+        Self {
+            id,
+            name: name.to_owned(),
+            type_id: TypeId::of::<T>(),
+            new_next: Box::new(move || Box::new(NextColumn::new(transfer))),
+            read: |written| {
+                let component: T = value::read(written)?;
+                Ok(Arc::new(move || Box::new(vec![component.clone()])))
+            },
+        }
+    }
+}
+
+pub(crate) struct ScratchKind {
+    pub id: usize,
+    pub name: String,
+    pub type_id: TypeId,
+}

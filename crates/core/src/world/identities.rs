@@ -1,0 +1,128 @@
+//! Giving a new object its definition, its name and its numbers.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use uuid::Uuid;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::creation::Source;
+use super::{World, WorldView};
+use crate::{Definition, Error, Fault, Identity, NetworkId, NewObject, ObjectType};
+
+/// DIS reserves entity and application number 0, and the two highest.
+const NUMBERS: u64 = 65_533;
+
+/// Definitions with overrides, by path and overrides, so that equal ones share their settings.
+#[derive(Default)]
+pub(super) struct Variants(BTreeMap<String, Arc<Definition>>);
+
+impl Variants {
+    /// Past this many, those that no object uses any more are dropped.
+    const KEPT: usize = 1024;
+
+    fn select(
+        &mut self,
+        request: &NewObject,
+        world: &WorldView,
+    ) -> Result<(Arc<Definition>, ObjectType), Fault> {
+        let (base, asked_type) =
+            world.catalog.select(&request.type_or_path).map_err(|fault| fault.under("type"))?;
+        let mut definition = base.clone();
+        if !request.set.is_empty() {
+            let key = format!("{}{:?}", base.path(), request.set);
+            if !self.0.contains_key(&key) {
+                let variant = base
+                    .with_overrides(&request.set, world.registry())
+                    .map_err(|fault| fault.under("set"))?;
+                if self.0.len() >= Self::KEPT + 2 * world.len() {
+                    self.0.retain(|_, variant| Arc::strong_count(variant) > 1);
+                }
+                self.0.insert(key.clone(), Arc::new(variant));
+            }
+            definition = self.0[&key].clone();
+        }
+        let object_type = asked_type.or(definition.object_type()).ok_or_else(|| {
+            let cause =
+                format!("{} has no type of its own, so it can only be extended", definition.path());
+            Fault::new(cause, "use a definition that extends it, or give it a `type`").under("type")
+        })?;
+        Ok((definition, object_type))
+    }
+}
+
+impl World {
+    pub(super) fn identify(
+        &mut self,
+        request: &NewObject,
+        source: &Source<'_>,
+    ) -> Result<Identity, Error> {
+        let (definition, object_type) = self.variants.select(request, &self.view)?;
+        let serial = self.created + 1;
+        let name: Arc<str> = match (request.name.as_str(), source) {
+            ("", Source::Network { state, .. }) => state.id.to_string().into(),
+            ("", _) => format!(
+                "{} {serial}",
+                definition.path().rsplit([':', '.']).next().unwrap_or_default()
+            )
+            .into(),
+            (name, _) => name.into(),
+        };
+        let unused = |uuid: &Uuid| self.view.directory.by_uuid(*uuid).is_none();
+        let derived = |first: &[u8], second: &[u8]| {
+            Some(derive_uuid(&[first, second]))
+                .filter(unused)
+                .unwrap_or_else(|| derive_uuid(&[first, second, &serial.to_le_bytes()]))
+        };
+        let uuid = match (request.uuid, source) {
+            (Some(uuid), _) => Some(uuid).filter(unused).ok_or(Error::DuplicateUuid(uuid))?,
+            (None, Source::Host) => derived(self.view.name.as_bytes(), name.as_bytes()),
+            (None, Source::Behaviour { promised, creator }) => derived(
+                creator.as_bytes(),
+                &(u128::from(self.view.frame) << 32 | u128::from(promised.child)).to_le_bytes(),
+            ),
+            (None, Source::Network { state, .. }) => state
+                .uuid
+                .filter(unused)
+                .unwrap_or_else(|| derived(b"network", state.id.to_string().as_bytes())),
+        };
+        let network_id = match source {
+            Source::Network { state, .. } => state.id,
+            _ => self.local_network_id(serial),
+        };
+        let (force, publish, remote) =
+            (request.force, request.publish, matches!(source, Source::Network { .. }));
+        Ok(Identity {
+            uuid,
+            name,
+            object_type,
+            force,
+            publish,
+            remote,
+            serial,
+            network_id,
+            definition,
+        })
+    }
+
+    /// Goes on to the next application number when one is full.
+    fn local_network_id(&self, serial: u64) -> NetworkId {
+        let (site, first_application) = self.application;
+        let numbered = |number: u64| NetworkId {
+            site,
+            application: ((u64::from(first_application) - 1 + number / NUMBERS) % NUMBERS) as u16
+                + 1,
+            entity: (number % NUMBERS) as u16 + 1,
+        };
+        let is_free = |id: &NetworkId| self.view.directory.by_network_id(*id).is_none();
+        (serial - 1..).map(numbered).find(is_free).expect("there are more identities than objects")
+    }
+}
+
+fn derive_uuid(sources: &[&[u8]]) -> Uuid {
+    let mut bytes = Vec::with_capacity(64);
+    for source in sources {
+        bytes.extend((source.len() as u64).to_le_bytes().iter().chain(*source));
+    }
+    uuid::Builder::from_custom_bytes(xxh3_128(&bytes).to_be_bytes()).into_uuid()
+}

@@ -1,0 +1,57 @@
+//! Taking objects out at the end of a frame.
+
+use std::collections::BTreeSet;
+
+use super::World;
+use crate::relations::Ownership;
+use crate::{EventKind, Handle, Object, Relation};
+
+impl World {
+    pub(super) fn remove_doomed(&mut self) {
+        // In the order asked for, each once, and then what they own.
+        let (mut doomed, mut seen) = (std::mem::take(&mut self.doomed), BTreeSet::new());
+        doomed.retain(|object| self.view.get(*object).is_some() && seen.insert(*object));
+        let mut done = 0;
+        while let Some(&owner) = doomed.get(done) {
+            let goes_too = |owned: &Object<'_>| {
+                owned.get::<Ownership>().is_some_and(|link| !link.outlives_owner)
+            };
+            let owned =
+                self.view.children(owner, Relation::Ownership).filter(goes_too).map(Object::handle);
+            doomed.extend(owned.filter(|owned| seen.insert(*owned)));
+            done += 1;
+        }
+
+        for object in doomed {
+            for relation in Relation::ALL {
+                let children = self.view.children(object, relation).map(Object::handle);
+                for child in children.filter(|child| !seen.contains(child)).collect::<Vec<_>>() {
+                    self.break_link(child, relation);
+                }
+            }
+            self.expel(object);
+        }
+    }
+
+    fn expel(&mut self, object: Handle) {
+        let Some(place) = self.view.slots.place(object) else { return };
+        let mut last_state = self.table_mut(place.table as usize).take(place);
+        // Its parts go now, and with them the lists and watches that they hold.
+        last_state.work.parts.clear();
+        let (handle, identity) = (last_state.object().handle(), last_state.object().identity());
+        for relation in Relation::ALL {
+            if let Some(parent) = last_state.object().parent(relation) {
+                self.forget_link(parent, relation, handle);
+            }
+        }
+        self.view.lists.depart(handle);
+        self.view.slots.release(handle);
+        self.view.directory.remove(handle, identity);
+        self.view.extents.remove(handle);
+        self.view.grid.outdate();
+        self.view.roster_version += 1;
+        self.network.note_removal(identity);
+        self.report(EventKind::REMOVED, handle);
+        self.listeners.note_departure(last_state);
+    }
+}

@@ -1,0 +1,195 @@
+//! Components that describe what an entity carries. They are plain data, for behaviours to act on
+//! and for connections to pass on. Each starts from its default, so data need give only some keys.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use theatrum_core::{Colour, Error, Registry};
+use theatrum_geo::{Angle, Length, TurnRate};
+
+use crate::checks::{amount, length};
+
+/// One moving part, such as a turret. An entity has an instance for each.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ArticulatedPart {
+    /// Such as `turret` or `gun`.
+    pub name: String,
+    /// The name of the part that it is mounted on, if not the body.
+    pub mounted_on: Option<String>,
+    /// Turned to the right.
+    pub azimuth: Angle,
+    /// Raised.
+    pub elevation: Angle,
+    /// Turned about its own length.
+    pub rotation: Angle,
+    /// Slid out.
+    pub extension: Length,
+    /// How fast the azimuth changes.
+    pub azimuth_rate: TurnRate,
+    /// How fast the elevation changes.
+    pub elevation_rate: TurnRate,
+}
+
+/// A circle to draw round an entity.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct RangeRing {
+    /// What it shows.
+    pub label: String,
+    /// Its radius.
+    #[serde(deserialize_with = "length")]
+    pub radius: Length,
+    /// Its colour, if not the force's.
+    #[serde(alias = "color")]
+    pub colour: Option<Colour>,
+}
+
+/// A transponder that identifies an entity. It answers in the modes that have a code.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Iff {
+    /// Whether it is switched off.
+    pub off: bool,
+    /// The mission code, as its digits are read out.
+    pub mode_1: Option<u16>,
+    /// The unit code, likewise.
+    pub mode_2: Option<u16>,
+    /// The air traffic code, likewise: 7000 is seven, zero, zero, zero.
+    pub mode_3: Option<u16>,
+    /// Whether it reports altitude.
+    pub mode_c: bool,
+    /// The 24-bit aircraft address.
+    pub mode_s: Option<u32>,
+}
+
+/// One radio. An entity has an instance for each.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Radio {
+    /// Such as `company net`.
+    pub name: String,
+    /// Hertz.
+    #[serde(deserialize_with = "amount")]
+    pub frequency: f64,
+    /// Hertz.
+    #[serde(deserialize_with = "amount")]
+    pub bandwidth: f64,
+    /// Watts.
+    #[serde(deserialize_with = "amount")]
+    pub power: f64,
+    /// Whether it is switched off.
+    pub off: bool,
+    /// Whether it is sending now.
+    pub transmitting: bool,
+}
+
+/// One emitter system, such as a radar. An entity has an instance for each.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Emitter {
+    /// Such as `search radar`.
+    pub name: String,
+    /// What it radiates. With none it is silent.
+    pub beams: Vec<Beam>,
+}
+
+/// The volume that one beam of an [`Emitter`] sweeps, against the entity's own axes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Beam {
+    /// Of its middle, to the right.
+    pub azimuth: Angle,
+    /// Of its middle, upwards.
+    pub elevation: Angle,
+    /// From side to side.
+    pub width: Angle,
+    /// From top to bottom.
+    pub height: Angle,
+    /// How far it reaches.
+    #[serde(deserialize_with = "length")]
+    pub range: Length,
+    /// Hertz.
+    #[serde(deserialize_with = "amount")]
+    pub frequency: f64,
+    /// Watts.
+    #[serde(deserialize_with = "amount")]
+    pub power: f64,
+}
+
+/// What an entity can run out of, by name: `fuel`, `water` or anything else.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Resources(pub BTreeMap<String, Resource>);
+
+/// One of an entity's [`Resources`], in any unit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Resource {
+    /// How much it has.
+    #[serde(deserialize_with = "amount")]
+    pub amount: f64,
+    /// How much it can hold, if there is a limit.
+    pub capacity: Option<f64>,
+}
+
+/// The shape of an object that is only drawn. Its colour and text come from its appearance.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Marker {
+    /// Which of the stock shapes.
+    pub shape: MarkerShape,
+    /// Along the forward axis. It is the diameter of a round shape.
+    #[serde(deserialize_with = "length")]
+    pub length: Length,
+    /// Across. It is the thickness of a ring, an arrow or a line.
+    #[serde(deserialize_with = "length")]
+    pub width: Length,
+    /// Of a box, or of the letters of text.
+    #[serde(deserialize_with = "length")]
+    pub height: Length,
+    /// Whether it keeps its colour whatever the light.
+    pub unlit: bool,
+}
+
+/// The stock shapes of a [`Marker`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum MarkerShape {
+    /// A flat, filled circle.
+    #[default]
+    Disc,
+    /// A flat circle's outline.
+    Ring,
+    /// An arrow from the origin, forwards.
+    Arrow,
+    /// A line from the origin, forwards.
+    Line,
+    /// A box about the origin.
+    Box,
+    /// A sphere about the origin.
+    Sphere,
+    /// The label alone.
+    Text,
+}
+
+pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
+    registry
+        .component::<ArticulatedPart>("articulated-part")?
+        .component::<RangeRing>("range-ring")?
+        .component::<Iff>("iff")?
+        .component::<Radio>("radio")?
+        .component::<Emitter>("emitter")?
+        .component::<Resources>("resources")?
+        .component::<Marker>("marker")
+        .map(drop)
+}

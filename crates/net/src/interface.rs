@@ -1,0 +1,44 @@
+//! The built-in network interface.
+
+use serde::{Deserialize, Serialize};
+use theatrum_core::{Behaviour, Error, Fault, Init, Registry, Role, Shared, Tick};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Written {
+    components: Vec<String>,
+    /// A second list, so that a definition can add to the one that it inherits.
+    also: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(from = "Written")]
+struct Settings(Shared);
+
+impl From<Written> for Settings {
+    fn from(written: Written) -> Self {
+        Self(Shared(written.components.into_iter().chain(written.also).collect()))
+    }
+}
+
+/// Publishes an object with the components that its settings name.
+#[derive(Default, Serialize, Deserialize)]
+struct Publish;
+
+impl Behaviour for Publish {
+    type Settings = Settings;
+
+    fn init(&mut self, settings: &Settings, object: &mut Init<'_>) -> Result<(), Fault> {
+        object.sleep();
+        object.add_component(settings.0.clone()).map(drop)
+    }
+
+    fn tick(&mut self, _: &Settings, object: &mut Tick<'_>) {
+        object.sleep();
+    }
+}
+
+/// Registers the network interface `publish`.
+pub fn register(registry: &mut Registry) -> Result<(), Error> {
+    registry.part::<Publish>(Role::Network, "publish").map(drop)
+}

@@ -1,0 +1,7 @@
+//! Connections to other simulators, and the part that says what they are told.
+
+mod interface;
+mod memory;
+
+pub use interface::register;
+pub use memory::MemoryConnection;
