@@ -62,18 +62,30 @@ impl Grid {
         }
     }
 
-    /// Visits, once each, the points within a box.
+    /// Visits, once each, the points that pass a test, all of which lie within a box.
     #[inline]
-    pub fn visit(&self, low: DVec3, high: DVec3, mut visit: impl FnMut(&Located)) {
-        let inside =
-            |point: &Located| point.position.cmpge(low).all() & point.position.cmple(high).all();
-        self.points[self.covered..].iter().filter(|point| inside(point)).for_each(&mut visit);
+    pub fn visit(
+        &self,
+        (low, high): (DVec3, DVec3),
+        passes: impl Fn(DVec3) -> bool,
+        mut visit: impl FnMut(&Located),
+    ) {
+        self.points[self.covered..]
+            .iter()
+            .filter(|point| passes(point.position))
+            .for_each(&mut visit);
         if self.covered == 0 || !low.cmple(high).all() {
             return;
         }
+        let points = &self.points[..self.covered];
         if let Some(index) = &self.replacement {
-            return index
-                .candidates(low, high, &mut |point| visit(&self.points[..self.covered][point]));
+            return index.candidates(low, high, &mut |point| {
+                points
+                    .get(point)
+                    .filter(|point| passes(point.position))
+                    .into_iter()
+                    .for_each(&mut visit)
+            });
         }
         let level = self.level_for((high - low).max_element());
         let farthest = low.abs().max(high.abs());
@@ -81,14 +93,25 @@ impl Grid {
         let faces = [0, 1, 2].map(|axis| farthest[axis] >= nearest);
         let one_face = faces.iter().filter(|reached| **reached).count() == 1;
         for axis in (0..3).filter(|axis| faces[*axis]) {
+            let mut hand_over = |passed: &[u32]| {
+                let passed = passed.iter().map(|member| &points[*member as usize]);
+                passed
+                    .filter(|point| one_face || vertical_axis(point.position) == axis)
+                    .for_each(&mut visit);
+            };
+            // Whether a point passes cannot be predicted, so those that do are gathered without a branch.
+            let (mut passed, mut count) = ([0; 64], 0);
             level.visit_cells(project(low, axis), project(high, axis), |members| {
                 for member in members {
-                    let point = &self.points[*member as usize];
-                    if inside(point) && (one_face || vertical_axis(point.position) == axis) {
-                        visit(point);
+                    passed[count] = *member;
+                    count += usize::from(passes(points[*member as usize].position));
+                    if count == passed.len() {
+                        hand_over(&passed);
+                        count = 0;
                     }
                 }
             });
+            hand_over(&passed[..count]);
         }
     }
 
@@ -182,16 +205,15 @@ impl Level {
             (self.wrap(first), last.abs_diff(first).min(self.side as u64 - 1) as usize + 1)
         });
         let before_edge = columns.min(self.side - left);
+        let runs = if columns > before_edge { 2 } else { 1 };
         for row in top..top + rows {
             let row_start = (row & (self.side - 1)) * self.side;
-            let mut run = |first: usize, count: usize| {
+            for (first, count) in
+                [(left, before_edge), (0, columns - before_edge)].into_iter().take(runs)
+            {
                 let (from, to) =
                     (self.starts[row_start + first], self.starts[row_start + first + count]);
                 visit(&self.members[from as usize..to as usize]);
-            };
-            run(left, before_edge);
-            if columns > before_edge {
-                run(0, columns - before_edge);
             }
         }
     }

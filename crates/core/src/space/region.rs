@@ -48,6 +48,11 @@ impl Region {
         }
     }
 
+    #[inline]
+    pub(crate) fn as_sphere(&self) -> Option<(DVec3, f64)> {
+        if let Volume::Sphere { centre, radius } = self.0 { Some((centre, radius)) } else { None }
+    }
+
     /// The low and high corners of a box along the Earth's axes that holds all of it.
     #[inline]
     pub(crate) fn bounds(&self) -> (DVec3, DVec3) {

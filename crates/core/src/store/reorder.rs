@@ -9,7 +9,7 @@ use super::{Column, PAGE_ROWS, Place, TableMut, WorkPage};
 use crate::Workers;
 
 /// How often, in frames, a table is sorted if many rows have come and gone.
-const DISORDER_PERIOD: u64 = 128;
+const DISORDER_PERIOD: u64 = 32;
 /// How often it is sorted because its objects have moved.
 const DRIFT_PERIOD: u64 = 1024;
 

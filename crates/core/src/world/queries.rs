@@ -33,11 +33,21 @@ impl WorldView {
         let (low, high) = region.bounds();
         // On this thread alone, since during a tick the others may be waiting for the grid.
         let grid = self.grid.for_query(|grid| self.rebuild_grid(grid, &Workers::default()));
-        grid.visit(low, high, |point| {
-            if !exact || region.contains(point.position) {
-                visit(self.at(point.place));
-            }
-        });
+        let mut visit_point = |point: &Located| visit(self.at(point.place));
+        match region.as_sphere() {
+            // Its exact test is cheaper than a box's.
+            Some((centre, radius)) => grid.visit(
+                (low, high),
+                |at| at.distance_squared(centre) <= radius * radius.abs(),
+                &mut visit_point,
+            ),
+            None if exact => grid.visit((low, high), |at| region.contains(at), &mut visit_point),
+            None => grid.visit(
+                (low, high),
+                |at| at.cmpge(low).all() & at.cmple(high).all(),
+                &mut visit_point,
+            ),
+        }
         self.extents
             .visit(region, exact, |handle| self.get(handle).into_iter().for_each(&mut visit));
     }
