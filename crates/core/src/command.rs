@@ -5,7 +5,9 @@ use theatrum_geo::{Angle, Position, Speed};
 use uuid::Uuid;
 
 use crate::value::{self, Value};
-use crate::{Fault, Handle, NetworkId, NewObject, Offset, Pace, Relation, RemoteState};
+use crate::{
+    Fault, Handle, Link, NetworkId, NewObject, Object, Offset, Pace, Relation, RemoteState,
+};
 
 /// Names an object: by handle, by UUID or by name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -28,6 +30,18 @@ impl From<Handle> for ObjectRef {
 impl From<&str> for ObjectRef {
     fn from(name: &str) -> Self {
         Self(Reference::UuidOrName(name.to_owned()))
+    }
+}
+
+impl From<&String> for ObjectRef {
+    fn from(name: &String) -> Self {
+        name.as_str().into()
+    }
+}
+
+impl From<Object<'_>> for ObjectRef {
+    fn from(object: Object<'_>) -> Self {
+        object.handle().into()
     }
 }
 
@@ -194,6 +208,27 @@ impl Command {
     /// Replaces an object's plan.
     pub fn plan(object: impl Into<ObjectRef>, plan: Value) -> Self {
         Self::Plan { object: object.into(), plan }
+    }
+
+    /// Puts an object somewhere else, with the heading and speed that it has.
+    pub fn place(object: impl Into<ObjectRef>, at: impl Into<Position>) -> Self {
+        Self::Place { object: object.into(), at: at.into(), heading: None, speed: None }
+    }
+
+    /// Makes an object belong to another.
+    pub fn link(object: impl Into<ObjectRef>, link: Link) -> Self {
+        let Link { relation, to, offset, outlives_owner } = link;
+        Self::Link { object: object.into(), relation, to, offset, outlives_owner }
+    }
+
+    /// Frees an object from its parent in one relation.
+    pub fn unlink(object: impl Into<ObjectRef>, relation: Relation) -> Self {
+        Self::Unlink { object: object.into(), relation }
+    }
+
+    /// Whether it is one that only a connection gives.
+    pub fn is_from_network(&self) -> bool {
+        matches!(self, Self::Reflect { .. } | Self::Forget { .. })
     }
 }
 

@@ -52,13 +52,15 @@ pub enum Error {
         /// The name of the parent that it was to have.
         parent: String,
     },
-    /// A part panicked, which has stopped the run.
+    /// A behaviour, a predicate or a transfer panicked, which has stopped the run.
     #[non_exhaustive]
     Panicked {
         /// The name of its object.
         object: String,
-        /// The part's registered name.
-        part: String,
+        /// Which of the three it was.
+        sort: &'static str,
+        /// Its registered name.
+        name: String,
         /// What the panic said.
         message: String,
     },
@@ -91,9 +93,9 @@ impl Error {
                 ),
                 "unlink one of the objects between them first",
             ),
-            Self::Panicked { object, part, message } => Fault::new(
-                format!("the behaviour {part:?} of {object:?} panicked: {message}"),
-                "mend the behaviour; RUST_BACKTRACE=1 shows where it failed",
+            Self::Panicked { object, sort, name, message } => Fault::new(
+                format!("the {sort} {name:?} of {object:?} panicked: {message}"),
+                format!("mend the {sort}; RUST_BACKTRACE=1 shows where it failed"),
             ),
             Self::ConnectionFailed(fault) => Fault::new(
                 format!("a connection failed: {}", fault.located_cause()),

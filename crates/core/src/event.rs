@@ -51,7 +51,7 @@ impl fmt::Display for EventKind {
 pub struct Event {
     /// What happened.
     pub kind: EventKind,
-    /// Whom it happened to.
+    /// Whom it happened to. For a warning about the run as a whole, it is a handle with no object.
     pub object: Handle,
     /// A second object that was involved.
     pub other: Option<Handle>,

@@ -14,6 +14,7 @@ mod definition;
 mod error;
 mod event;
 mod fault;
+mod guard;
 mod object;
 mod random;
 mod registry;

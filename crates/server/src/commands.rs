@@ -54,6 +54,12 @@ pub(crate) async fn apply(
     let refused = |fault: Fault| Failure::of(StatusCode::BAD_REQUEST, &fault);
     let written = parse(&body).map_err(refused)?;
     let command = Command::read(&written).map_err(refused)?;
+    if command.is_from_network() {
+        return Err(refused(Fault::new(
+            "only a connection changes remote objects",
+            "change it in the simulator that owns it",
+        )));
+    }
     let applied = link.with_world(move |world| {
         if let (Command::Create(_), Some(request)) = (&command, written.as_object()) {
             world.check_name_is_free(request)?;

@@ -31,7 +31,7 @@ use crate::{Simulation, SimulationBuilder};
 /// let seconds = fixture.run_until(10.0, |fixture| *fixture.component::<Damage>(bomb) == Damage::Destroyed);
 /// assert!((3.0..3.1).contains(&seconds));
 /// fixture.assert_repeats();
-/// # theatrum::Result::Ok(())
+/// # Ok::<(), theatrum::Diagnostics>(())
 /// ```
 pub struct Fixture {
     simulation: Simulation,

@@ -9,7 +9,7 @@
 //! for object in simulation.objects() {
 //!     println!("{} is at {:?}", object.name(), object.kinematics().geodetic());
 //! }
-//! # theatrum::Result::Ok(())
+//! # Ok::<(), theatrum::Diagnostics>(())
 //! ```
 //!
 //! A [`SimulationBuilder`] takes your own kinds and loads a scenario. The [`Simulation`] has all the
@@ -34,11 +34,11 @@ pub use theatrum_core::value::json;
 pub use theatrum_core::{
     Appearance, Behaviour, Category, Colour, Command, Component, Connection, ConnectionId, Damage,
     Definition, Error, Event, EventKind, Fault, Fired, Force, Handle, Identity, Init, Input,
-    Kinematics, Link, List, Message, NetworkId, NewObject, NewPlan, News, Object, ObjectKind,
-    ObjectRef, ObjectType, Offset, Pace, Page, Part, Placed, Predicate, Random, Reaction, Refresh,
-    Refused, Region, Relation, RemoteState, Reply, Role, RowSet, RunControl, Shape, Shared,
-    SpatialIndex, Step, Subscription, Test, Tick, TypePattern, Uuid, Value, Vertex, Watch, World,
-    WorldView, Writer,
+    Kinematics, Link, List, MAX_OBJECTS, Message, NetworkId, NewObject, NewPlan, News, Object,
+    ObjectKind, ObjectRef, ObjectType, Offset, PAGE_ROWS, Pace, Page, Part, Placed, Predicate,
+    Random, Reaction, Refresh, Refused, Region, Relation, RemoteState, Reply, Role, RowSet,
+    RunControl, Shape, Shared, SpatialIndex, Step, Subscription, Test, Tick, TypePattern, Uuid,
+    Value, Vertex, Watch, World, WorldView, Writer,
 };
 pub use theatrum_data::{Diagnostic, Diagnostics, TerrainSite};
 pub use theatrum_net::MemoryConnection;

@@ -20,7 +20,7 @@ pub(crate) use kind::{Hook, PartKind, PartSpec};
 pub use message::{Message, NewPlan, Placed, Refused, Reply};
 pub(crate) use outbox::{Outbox, Request};
 pub use page::Page;
-pub(crate) use runner::{Turn, guarded};
+pub(crate) use runner::Turn;
 pub use tick::Tick;
 pub(crate) use timetable::{Schedule, Timetable};
 
@@ -36,8 +36,8 @@ pub trait Behaviour: Default + Serialize + DeserializeOwned + Send + Sync + 'sta
     /// by all objects of the definition.
     type Settings: DeserializeOwned + Send + Sync + 'static;
 
-    /// Whether it ticks on the caller's thread, one object at a time in the order of their handles.
-    /// All other rules are the same. This is for code that cannot run on several threads.
+    /// Whether it ticks on the caller's thread, one object at a time. Serial parts go by their place
+    /// among their object's parts, and then by handle. All other rules are the same. This is for code that cannot run on several threads.
     const SERIAL: bool = false;
 
     /// Refuses impossible settings when the definition is read, before any object exists.
@@ -46,7 +46,8 @@ pub trait Behaviour: Default + Serialize + DeserializeOwned + Send + Sync + 'sta
     }
 
     /// Sets up the new object, once all its parts are built and before anyone can see it. If this
-    /// fails, the object is not created.
+    /// fails, the object is not created. The world holds only earlier objects, and this one's links
+    /// are made afterwards.
     fn init(&mut self, _settings: &Self::Settings, _object: &mut Init<'_>) -> Result<(), Fault> {
         Ok(())
     }
@@ -55,7 +56,8 @@ pub trait Behaviour: Default + Serialize + DeserializeOwned + Send + Sync + 'sta
     fn tick(&mut self, settings: &Self::Settings, object: &mut Tick<'_>);
 
     /// Acts for a page of objects at once. Override this where a few short loops are faster than
-    /// one long one, and give the same result as `tick` on each of [`Page::due`].
+    /// one long one, and give the same result as `tick` on each of [`Page::due`]. Here the
+    /// compiler cannot keep rows apart: the code must not let one row's result depend on another's.
     fn tick_page(parts: &mut [Part<Self>], page: &mut Page<'_>) {
         for row in page.due() {
             let (state, settings) = parts[row].split();

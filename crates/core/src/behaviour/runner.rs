@@ -1,31 +1,10 @@
-//! Calling a page's parts, and catching the panic of one that is faulty.
-
-use std::panic::{AssertUnwindSafe, catch_unwind};
+//! Calling a page's parts.
 
 use super::kind::Hook;
 use super::{Page, Tick};
+use crate::guard::guarded;
 use crate::store::{CurrentPage, WorkPage};
 use crate::{Error, Object, RowSet, WorldView};
-
-/// Runs a user's code for the part named `part`. `object` is asked only after a panic.
-pub(crate) fn guarded<R>(
-    part: &str,
-    object: impl FnOnce() -> String,
-    work: impl FnOnce() -> R,
-) -> Result<R, Error> {
-    // After a panic the world refuses to step, so nothing goes on from a half-done write.
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        let message = panic
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or(panic.downcast_ref::<&str>().copied());
-        Error::Panicked {
-            object: object(),
-            part: part.to_owned(),
-            message: message.unwrap_or("no message").to_owned(),
-        }
-    })
-}
 
 /// The rows of one part that have something to do in this frame.
 #[derive(Clone, Copy, Default)]
@@ -47,8 +26,11 @@ impl WorkPage {
     /// Runs the parts from `next_part` on, up to one that is serial and has work: that turn is
     /// left in `serial_turn`.
     pub(crate) fn tick(&mut self, current: &CurrentPage, world: &WorldView) {
-        while let Some(kind) =
-            current.layout.parts.get(self.next_part).filter(|_| self.failure.is_none())
+        while let Some(kind) = current
+            .layout
+            .parts
+            .get(self.next_part)
+            .filter(|_| self.failure.is_none() && self.serial_turn.is_none())
         {
             let (part, timetable) = (self.next_part, &mut self.space.timetables[self.next_part]);
             let listens = current.layout.pose_listeners >> part & 1 == 1;
@@ -81,7 +63,7 @@ impl WorkPage {
         let kind = &current.layout.parts[part];
         let mut page =
             Page { world, current, space: &mut self.space, part, due: turn.due, in_hand: None };
-        let outcome = guarded(&kind.name, String::new, || {
+        let outcome = guarded("behaviour", &kind.name, String::new, || {
             (kind.tick_page)(&mut *self.parts[part], &mut page)
         });
         outcome.map_err(|mut error| {
@@ -108,6 +90,8 @@ impl WorkPage {
         let kind = &current.layout.parts[part];
         let mut object = Tick { world, page: current, space: &mut self.space, part, row };
         let name = || Object { page: current, row }.name().to_owned();
-        guarded(&kind.name, name, || (kind.hook)(&mut *self.parts[part], hook, &mut object))
+        guarded("behaviour", &kind.name, name, || {
+            (kind.hook)(&mut *self.parts[part], hook, &mut object)
+        })
     }
 }

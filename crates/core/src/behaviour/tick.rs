@@ -63,10 +63,10 @@ impl<'a> Tick<'a> {
     /// Like [`set`](Self::set), for one of several components of a type.
     #[inline]
     pub fn set_instance<T: Component>(&mut self, instance: u16, component: T) -> Result<(), Error> {
-        // It must come after an addition or a removal that was asked for earlier in this frame.
+        // It must come after a removal of this instance that was asked for earlier in this frame.
         let is_earlier = |(asker, request): &(Handle, Request)| {
             *asker == self.me().handle()
-                && matches!(request, Request::Edit(edit) if edit.kind.type_id == TypeId::of::<T>())
+                && matches!(request, Request::Edit(edit) if edit.kind.type_id == TypeId::of::<T>() && edit.instance == Some(instance))
         };
         if !self.space.outbox.requests.iter().any(is_earlier)
             && let Some(mut writer) = self.space.writer(self.page, instance)

@@ -46,6 +46,16 @@ pub enum ObjectKind {
     Marker,
 }
 
+impl ObjectKind {
+    pub(crate) fn fewest_points(self) -> usize {
+        match self {
+            Self::Area => 3,
+            Self::Route => 2,
+            _ => 1,
+        }
+    }
+}
+
 /// A category and the seven fields of a DIS entity type, written `1:1:0:7:0:0:0` for an individual
 /// and `unit:11:1:0:3:2:0:0` for a unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

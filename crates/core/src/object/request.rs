@@ -149,6 +149,8 @@ impl NewObject {
         match link.relation {
             Relation::Ownership => Self { owner: to, outlives_owner: link.outlives_owner, ..self },
             Relation::Attachment => Self { attached_to: to, offset, ..self },
+            // The offset is the attachment's, since that decides the pose.
+            Relation::Embarkation if self.attached_to.is_some() => Self { embarked_on: to, ..self },
             Relation::Embarkation => Self { embarked_on: to, offset, ..self },
             Relation::Echelon => Self { parent: to, ..self },
         }

@@ -1,13 +1,12 @@
-//! Lists that the world keeps true, each shared by all who ask the same question.
+//! A list that the world keeps true, as its holders see it.
 
 use std::fmt;
-use std::sync::{
-    Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard,
-};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Fault, Handle, Object, Predicate, RowSet, Workers, WorldView};
+use super::members::Members;
+use crate::{Handle, Object, Predicate, WorldView};
 
 /// When a list tests its objects.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,67 +25,29 @@ pub enum Refresh {
 /// The objects that pass a predicate, from [`WorldView::list_with`].
 ///
 /// Equal requests share one list, so a thousand holders cost what one does. It is freed when the
-/// last of them drops it. A behaviour may keep one in its state.
+/// last of them drops it. A behaviour may keep one in its state. The host and the behaviours share
+/// only lists by type and force: of any other they have one each, so that looking changes no run.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct List(Arc<Shared>);
+pub struct List(pub(super) Arc<Shared>);
 
 #[derive(Serialize, Deserialize)]
-struct Shared {
-    predicate: Predicate,
+pub(super) struct Shared {
+    pub predicate: Predicate,
     /// Frames between evaluations.
-    period: Option<u64>,
+    pub period: Option<u64>,
+    /// What such a list holds depends on when it was made. The host's requests are no commands, so
+    /// they must not decide that for behaviours.
     #[serde(skip)]
-    home: OnceLock<Home>,
+    pub is_hosts_alone: bool,
+    #[serde(skip)]
+    pub home: OnceLock<Home>,
 }
 
-enum Home {
+pub(super) enum Home {
     Here(RwLock<Members>),
     /// A list that was read from data finds the world's own when it is first used.
     With(List),
-}
-
-struct Members {
-    /// A bit for each slot, which makes coming and going cheap.
-    slots: Vec<u64>,
-    count: usize,
-    /// The echelon version at the last evaluation.
-    since: u64,
-    /// Worked out when it is first asked for after a change.
-    in_order: OnceLock<Arc<[Handle]>>,
-}
-
-impl Members {
-    fn contains(&self, object: Handle) -> bool {
-        self.slots
-            .get(object.slot as usize / 64)
-            .is_some_and(|word| word >> (object.slot % 64) & 1 == 1)
-    }
-
-    fn set(&mut self, object: Handle, is_member: bool) {
-        if self.contains(object) != is_member {
-            let word = object.slot as usize / 64;
-            self.slots.resize(self.slots.len().max(word + 1), 0);
-            self.slots[word] ^= 1 << (object.slot % 64);
-            self.count = if is_member { self.count + 1 } else { self.count - 1 };
-            self.in_order.take();
-        }
-    }
-
-    fn evaluate(&mut self, predicate: &Predicate, world: &WorldView, workers: &Workers) {
-        let mut pages: Vec<_> = world.pages().map(|page| (page, RowSet::default())).collect();
-        let since = std::mem::replace(&mut self.since, world.echelon_version());
-        workers.for_each(pages.iter_mut(), |(page, changed)| {
-            let differs = |row: &usize| {
-                predicate.holds(Object { page, row: *row }, world, since)
-                    != self.contains(page.handles[*row])
-            };
-            (0..page.len()).filter(differs).for_each(|row| changed.insert(row));
-        });
-        for (page, changed) in pages {
-            changed.for_each(|row| self.set(page.handles[row], !self.contains(page.handles[row])));
-        }
-    }
 }
 
 impl List {
@@ -127,10 +88,20 @@ impl List {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    fn members(&self, world: &WorldView) -> RwLockReadGuard<'_, Members> {
-        let find_home = || match self.0.predicate.resolve(world) {
-            Ok(predicate) => Home::With(world.lists().share(predicate, self.0.period, world)),
-            Err(error) => panic!("a saved list does not fit this world: {error}"),
+    pub(super) fn members(&self, world: &WorldView) -> RwLockReadGuard<'_, Members> {
+        let find_home = || {
+            // A list from data may name what this world lacks. That stops the run, and leaves it empty.
+            let predicate = self
+                .0
+                .predicate
+                .resolve(world)
+                .map_err(|error| world.stop(error))
+                .unwrap_or(Predicate::any([]));
+            Home::With(world.lists().share(
+                predicate,
+                self.0.period.map(|period| period.max(1)),
+                world,
+            ))
         };
         match self.0.home.get_or_init(find_home) {
             Home::Here(members) => members.read().unwrap_or_else(PoisonError::into_inner),
@@ -138,7 +109,7 @@ impl List {
         }
     }
 
-    fn members_mut(&self) -> Option<RwLockWriteGuard<'_, Members>> {
+    pub(super) fn members_mut(&self) -> Option<RwLockWriteGuard<'_, Members>> {
         match self.0.home.get()? {
             Home::Here(members) => Some(members.write().unwrap_or_else(PoisonError::into_inner)),
             Home::With(_) => None,
@@ -149,121 +120,5 @@ impl List {
 impl fmt::Debug for List {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("List").field(&self.0.predicate).finish()
-    }
-}
-
-/// A world's lists. Behaviours ask for them during the parallel tick, hence the lock.
-#[derive(Default)]
-pub(crate) struct Lists(Mutex<Vec<List>>);
-
-impl Lists {
-    fn lock(&self) -> MutexGuard<'_, Vec<List>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn share(&self, predicate: Predicate, period: Option<u64>, world: &WorldView) -> List {
-        let list = {
-            let mut lists = self.lock();
-            let known = lists
-                .iter()
-                .find(|list| list.0.period == period && list.0.predicate == predicate)
-                .cloned();
-            known.unwrap_or_else(|| {
-                lists.push(List(Arc::new(Shared { predicate, period, home: OnceLock::new() })));
-                lists[lists.len() - 1].clone()
-            })
-        };
-        // Filled outside the lock, since a predicate may itself ask for a list.
-        list.0.home.get_or_init(|| {
-            let mut members = Members {
-                slots: Vec::new(),
-                count: 0,
-                since: world.echelon_version(),
-                in_order: OnceLock::new(),
-            };
-            members.evaluate(&list.0.predicate, world, &Workers::default());
-            Home::Here(RwLock::new(members))
-        });
-        list
-    }
-
-    /// Frees the lists that nobody holds. This is done only between ticks: during one, whether a
-    /// newcomer found a list that was just dropped would depend on the order of threads.
-    pub fn free_unheld(&self) {
-        self.lock().retain(|list| Arc::strong_count(&list.0) > 1);
-    }
-
-    pub fn arrive(&self, object: Object<'_>, world: &WorldView) {
-        let lists = self.lock().clone();
-        for list in lists {
-            let since = list.members(world).since;
-            let passes = list.0.predicate.holds(object, world, since);
-            list.members_mut()
-                .into_iter()
-                .for_each(|mut members| members.set(object.handle(), passes));
-        }
-    }
-
-    pub fn depart(&self, object: Handle) {
-        self.lock()
-            .iter()
-            .filter_map(List::members_mut)
-            .for_each(|mut members| members.set(object, false));
-    }
-
-    pub fn refresh(&self, world: &WorldView, workers: &Workers) {
-        let is_due =
-            |list: &&List| list.0.period.is_some_and(|period| world.frame().is_multiple_of(period));
-        let due: Vec<List> = self.lock().iter().filter(is_due).cloned().collect();
-        for list in due {
-            // Worked on as a copy, so that a predicate can read any list, this one included.
-            let old = list.members(world);
-            let mut members =
-                Members { slots: old.slots.clone(), in_order: old.in_order.clone(), ..*old };
-            drop(old);
-            members.evaluate(&list.0.predicate, world, workers);
-            if let Some(mut old) = list.members_mut() {
-                *old = members;
-            }
-        }
-    }
-}
-
-impl WorldView {
-    /// The objects that pass a predicate, each tested once, on arrival. The list holds the present
-    /// matches at once, and stays true as objects come and go.
-    pub fn list(&self, predicate: Predicate) -> Result<List, Error> {
-        self.list_with(predicate, Refresh::OnArrival)
-    }
-
-    /// Like [`list`](Self::list), for a predicate whose answer may change.
-    pub fn list_with(&self, predicate: Predicate, refresh: Refresh) -> Result<List, Error> {
-        let period = match refresh {
-            Refresh::OnArrival => None,
-            Refresh::EveryFrame => Some(1),
-            Refresh::Every(seconds) => Some(self.period_of(seconds)?),
-        };
-        Ok(self.lists().share(predicate.resolve(self)?, period, self))
-    }
-
-    /// How many different lists are held.
-    pub fn list_count(&self) -> usize {
-        self.lists().lock().iter().filter(|list| Arc::strong_count(&list.0) > 1).count()
-    }
-
-    /// Whether an object passes a predicate now.
-    pub fn test(&self, predicate: &Predicate, object: Object<'_>) -> Result<bool, Error> {
-        Ok(predicate.resolve(self)?.holds(object, self, self.echelon_version()))
-    }
-
-    /// An interval in whole frames, of which there is at least one.
-    pub(crate) fn period_of(&self, seconds: f64) -> Result<u64, Fault> {
-        if !(0.0..=1e9).contains(&seconds) {
-            return Err(Fault::new(
-                format!("an interval of {seconds} s is impossible"),
-                "give 0 for every frame, or more",
-            ));
-        }
-        Ok(((seconds * self.rate()).round() as u64).max(1))
     }
 }

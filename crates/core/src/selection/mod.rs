@@ -1,12 +1,14 @@
 //! Picking objects out: predicates, and the lists and watches that follow them over time.
 
 mod list;
+mod lists;
+mod members;
 mod predicate;
 mod watch;
 mod written;
 
-pub(crate) use list::Lists;
 pub use list::{List, Refresh};
+pub(crate) use lists::Lists;
 pub(crate) use predicate::PredicateKind;
 pub use predicate::{Predicate, Test};
 pub(crate) use watch::Watching;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::guard::guarded;
 use crate::relations::Echelon;
 use crate::{
     Damage, Error, Fault, Force, Object, ObjectRef, Relation, TypePattern, Value, WorldView, value,
@@ -19,15 +20,16 @@ pub trait Test: PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static
     /// What data calls it, by custom in lower case with hyphens.
     const NAME: &'static str;
 
-    /// Whether the object passes. It must depend on nothing but its arguments.
+    /// Whether the object passes. It must depend on nothing but its arguments, and must not
+    /// ask for a list of itself.
     fn test(&self, object: Object<'_>, world: &WorldView) -> bool;
 }
 
 pub(super) trait AnyTest: Any + Send + Sync {
     fn test(&self, object: Object<'_>, world: &WorldView) -> bool;
     fn equals(&self, other: &dyn AnyTest) -> bool;
-    /// Its name and its settings.
-    fn written(&self) -> (&str, Value);
+    fn name(&self) -> &str;
+    fn settings(&self) -> Value;
 }
 
 impl<T: Test> AnyTest for T {
@@ -39,12 +41,18 @@ impl<T: Test> AnyTest for T {
         (other as &dyn Any).downcast_ref() == Some(self)
     }
 
-    fn written(&self) -> (&str, Value) {
-        (T::NAME, serde_json::to_value(self).unwrap_or_default())
+    fn name(&self) -> &str {
+        T::NAME
+    }
+
+    fn settings(&self) -> Value {
+        serde_json::to_value(self).unwrap_or_default()
     }
 }
 
 type Function = Box<dyn Fn(Object<'_>, &WorldView) -> bool + Send + Sync>;
+
+type Reader = Box<dyn Fn(&Value) -> Result<Predicate, Fault> + Send + Sync>;
 
 struct Closure {
     name: Option<String>,
@@ -63,15 +71,19 @@ impl AnyTest for Closure {
                 .is_some_and(|other| other.name == self.name)
     }
 
-    fn written(&self) -> (&str, Value) {
-        (self.name.as_deref().unwrap_or("unnamed-closure"), Value::Null)
+    fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or("unnamed-closure")
+    }
+
+    fn settings(&self) -> Value {
+        Value::Null
     }
 }
 
 /// A registered name, and how to make its predicate from settings.
 pub(crate) struct PredicateKind {
     pub name: String,
-    read: Box<dyn Fn(&Value) -> Result<Predicate, Fault> + Send + Sync>,
+    read: Reader,
 }
 
 impl PredicateKind {
@@ -221,6 +233,15 @@ impl Predicate {
         Ok(Self { node, negated: self.negated })
     }
 
+    /// Whether its answer for an object never changes.
+    pub(super) fn is_fixed(&self) -> bool {
+        match &self.node {
+            Node::Type(_) | Node::Force(_) => true,
+            Node::All(predicates) | Node::Any(predicates) => predicates.iter().all(Self::is_fixed),
+            _ => false,
+        }
+    }
+
     /// Evaluates a resolved predicate. `since` is the echelon version at the last evaluation.
     pub(crate) fn holds(&self, object: Object<'_>, world: &WorldView, since: u64) -> bool {
         let holds = match &self.node {
@@ -240,7 +261,14 @@ impl Predicate {
                 predicates.iter().any(|predicate| predicate.holds(object, world, since))
             }
             Node::Named(..) => unreachable!("lists and watches resolve their predicates"),
-            Node::Own(test) => test.test(object, world),
+            Node::Own(test) => guarded(
+                "predicate",
+                test.name(),
+                || object.name().to_owned(),
+                || test.test(object, world),
+            )
+            .map_err(|panic| world.stop(panic))
+            .unwrap_or_default(),
         };
         holds != self.negated
     }

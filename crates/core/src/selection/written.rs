@@ -61,7 +61,7 @@ impl Predicate {
             Node::All(predicates) => ("all", json!(predicates)),
             Node::Any(predicates) => ("any", json!(predicates)),
             Node::Named(name, settings) => (name.as_str(), settings.clone()),
-            Node::Own(test) => test.written(),
+            Node::Own(test) => (test.name(), test.settings()),
         };
         let written = if settings.is_null() { json!(name) } else { json!({ name: settings }) };
         if self.negated { json!({ "not": written }) } else { written }

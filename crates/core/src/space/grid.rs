@@ -46,6 +46,11 @@ impl Grid {
         self.points.len() - self.covered > FEW
     }
 
+    /// Whether it pays to sort them even if there is only one query for each that is added.
+    pub fn is_choked(&self) -> bool {
+        self.points.len() - self.covered > FEW + 4 * self.covered.isqrt()
+    }
+
     /// Replaces all points with `count` that `fill` writes.
     pub fn rebuild(&mut self, count: usize, workers: &Workers, fill: impl FnOnce(&mut [Located])) {
         self.points.resize(count, Located::default());

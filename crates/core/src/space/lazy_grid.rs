@@ -29,6 +29,9 @@ impl LazyGrid {
     pub fn insert(&mut self, point: Located) {
         if let Some(grid) = self.built.get_mut() {
             grid.insert(point);
+            if grid.is_choked() {
+                self.outdate();
+            }
         }
     }
 

@@ -25,7 +25,7 @@ impl ComponentKind {
     }
 
     /// Refuses the kinds that the engine alone adds and removes.
-    pub fn check_optional<'a>(self: &'a Arc<Self>) -> Result<&'a Arc<Self>, Fault> {
+    pub fn check_optional(self: &Arc<Self>) -> Result<&Arc<Self>, Fault> {
         self.check_not_a_link()?;
         if self.is::<Kinematics>() || self.is::<Shape>() {
             let cause = format!(

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::next::{Next, NextColumn};
 use super::{Column, ComponentKind, Layout, RowSet, Writer, typed, typed_mut};
 use crate::behaviour::{Outbox, Timetable, Turn};
+use crate::guard::guarded;
 use crate::{Component, Error, Handle, Identity, Kinematics, Object, Shape};
 
 /// The half that everyone reads.
@@ -102,7 +103,10 @@ impl WorkPage {
         for (index, (next, column)) in
             self.space.next.iter_mut().zip(&mut current.components).enumerate()
         {
-            let written = next.advance(&mut **column);
+            let (kind, identities) = (&current.layout.components[index].kind, &current.identities);
+            let culprit = || format!("{}, or another on its page", identities[0].name());
+            let written = guarded("transfer", &kind.name, culprit, || next.advance(&mut **column));
+            let written = written.map_err(|error| self.failure = Some(error)).unwrap_or_default();
             if index == 0 {
                 self.moved = written;
             } else if current.layout.components[index].holds::<Shape>() {

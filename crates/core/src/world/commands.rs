@@ -6,8 +6,8 @@ use super::creation::Source;
 use super::{World, placement};
 use crate::store::Edit;
 use crate::{
-    Command, Component, Error, Handle, Input, Kinematics, Link, NewObject, NewPlan, ObjectRef,
-    Relation, Value,
+    Command, Component, Error, Fault, Handle, Input, Kinematics, Link, NewObject, NewPlan,
+    ObjectRef, Relation, Value,
 };
 
 impl World {
@@ -105,6 +105,15 @@ impl World {
         speed: Option<Speed>,
     ) -> Result<(), Error> {
         let found = self.view.local(object)?;
+        if found.mount().is_some() {
+            let cause = format!(
+                "{:?} is attached or embarked, so its parent decides where it is",
+                found.name()
+            );
+            return Err(
+                Fault::new(cause, "unlink it first, or link it again with an offset").into()
+            );
+        }
         let heading = heading.map_or(found.kinematics().attitude().heading, |heading| heading.0);
         let request = NewObject::new("")
             .at(*at)
@@ -149,12 +158,7 @@ impl World {
         object: impl Into<ObjectRef>,
         at: impl Into<Position>,
     ) -> Result<(), Error> {
-        self.order(Command::Place {
-            object: object.into(),
-            at: at.into(),
-            heading: None,
-            speed: None,
-        })
+        self.order(Command::place(object, at))
     }
 
     /// Writes a component of a local object's next frame, adding it if the object has none. The
@@ -174,7 +178,7 @@ impl World {
         instance: u16,
         component: T,
     ) -> Result<(), Error> {
-        let (component, value) = self.as_data(&component)?;
+        let (component, value) = self.view.as_data(&component)?;
         self.order(Command::SetComponent {
             object: object.into(),
             component,
@@ -191,7 +195,7 @@ impl World {
         object: impl Into<ObjectRef>,
         component: T,
     ) -> Result<(), Error> {
-        let (name, value) = self.as_data(&component)?;
+        let (name, value) = self.view.as_data(&component)?;
         self.add_component_named(object, &name, value)
     }
 
@@ -235,8 +239,7 @@ impl World {
 
     /// Makes a local object belong to another, at once. A cycle is refused.
     pub fn link(&mut self, object: impl Into<ObjectRef>, link: Link) -> Result<(), Error> {
-        let Link { relation, to, offset, outlives_owner } = link;
-        self.order(Command::Link { object: object.into(), relation, to, offset, outlives_owner })
+        self.order(Command::link(object, link))
     }
 
     /// Frees a local object from its parent in one relation, at once, if it has one.
@@ -245,7 +248,7 @@ impl World {
         object: impl Into<ObjectRef>,
         relation: Relation,
     ) -> Result<(), Error> {
-        self.order(Command::Unlink { object: object.into(), relation })
+        self.order(Command::unlink(object, relation))
     }
 
     /// Starts to keep the commands that change the world. Applying them to an equal world before the

@@ -4,7 +4,8 @@ use uuid::Uuid;
 
 use super::queries::has_extent;
 use super::{MAX_OBJECTS, World, WorldView, placement};
-use crate::behaviour::{Schedule, Timetable, guarded};
+use crate::behaviour::{Schedule, Timetable};
+use crate::guard::guarded;
 use crate::relations::{Echelon, Mount};
 use crate::store::{CurrentTable, Draft, Edit, Place};
 use crate::{
@@ -52,10 +53,22 @@ impl World {
             self.make_link(handle, link)
                 .expect("its links were checked, and nothing belongs to it yet");
         }
+        self.apply_index_filter(handle);
         outbox.requests.into_iter().for_each(|(_, request)| self.grant(handle, request));
         self.view.lists.arrive(self.view.get(handle).ok_or(Error::StaleHandle)?, &self.view);
         self.listeners.note_arrival(handle);
         Ok(handle)
+    }
+
+    fn apply_index_filter(&mut self, object: Handle) {
+        let (Some(filter), Some(place)) = (&self.view.index_filter, self.view.slots.place(object))
+        else {
+            return;
+        };
+        if !filter.holds(self.view.at(place), &self.view, u64::MAX) {
+            self.view.extents.remove(object);
+            self.restructure(place, |draft| draft.layout_mut().is_indexed = false);
+        }
     }
 
     /// Puts a row in the table of its layout.
@@ -82,10 +95,10 @@ impl WorldView {
         let mut links = Vec::new();
         for (relation, (key, parent)) in Relation::ALL.into_iter().zip(parents) {
             let Some(parent) = parent else { continue };
-            let offset = request
-                .offset
-                .or(request.at.is_none().then(Offset::default))
-                .filter(|_| relation.carries());
+            let offset =
+                request.offset.or(request.at.is_none().then(Offset::default)).filter(|_| {
+                    relation.carries() && !links.iter().any(|link: &Link| link.relation.carries())
+                });
             let link = Link {
                 offset,
                 outlives_owner: request.outlives_owner,
@@ -127,7 +140,10 @@ impl WorldView {
         let carried_start = self.carried_start(links);
         let ((kinematics, shape), heard) = match (source, carried_start) {
             (Source::Network { state, components }, _) => ((state.kinematics, None), components),
-            (_, Some(start)) => ((start, None), Vec::new()),
+            (_, Some(start)) => (
+                placement::check(request, identity.object_type.kind()).map(|()| (start, None))?,
+                Vec::new(),
+            ),
             _ => (
                 placement::place(request, identity.object_type.kind(), self.surface())?,
                 Vec::new(),
@@ -171,6 +187,7 @@ impl WorldView {
         for (part, (spec, state)) in parts.iter().zip(&mut built).enumerate() {
             let mut object = Init { world: self, draft: &mut draft, part, speed, is_carried };
             guarded(
+                "behaviour",
                 &spec.kind.name,
                 || name.to_string(),
                 || (spec.kind.init)(&mut **state, &mut object),
@@ -191,9 +208,6 @@ impl WorldView {
                 &mut draft.work,
                 NewPlan(steps.clone()),
             )?;
-        }
-        if let Some(filter) = &self.index_filter {
-            draft.layout_mut().is_indexed = filter.holds(draft.object(), self, u64::MAX);
         }
         Ok(draft)
     }

@@ -1,34 +1,44 @@
 //! Adding, replacing and removing components between ticks.
 
 use std::any::TypeId;
+use std::collections::BTreeMap;
 
-use super::World;
-use crate::store::{Draft, Edit, Place};
+use super::{World, WorldView};
+use crate::store::{ComponentKind, Draft, Edit, Place, typed};
 use crate::value::{self, Value};
-use crate::{Component, Error, Fault, Handle, Kinematics, Placed, Shape};
+use crate::{Component, Error, Fault, Handle, Kinematics, Object, ObjectKind, Placed, Shape};
+
+/// The host's changes since the last frame: the last word on each object, kind and instance.
+pub(super) type PendingEdits = BTreeMap<(Handle, usize, u16), Edit>;
 
 impl World {
+    /// Whether the object will have a component once the host's changes so far are made.
+    fn will_have(&self, object: Object<'_>, kind: &ComponentKind, instance: u16) -> bool {
+        let pending = self.edits.get(&(object.handle(), kind.id, instance));
+        pending.map_or_else(
+            || object.page.layout.component_of_kind(kind, instance).is_some(),
+            |edit| edit.value.is_some(),
+        )
+    }
+
     /// Keeps a host's change until the next frame. All that can be wrong with it is found now.
     pub(super) fn queue_edit(&mut self, object: Handle, edit: Edit) -> Result<(), Error> {
-        let layout = &self.view.local(object)?.page.layout;
-        let has_it = edit
-            .instance
-            .is_some_and(|instance| layout.component_of_kind(&edit.kind, instance).is_some());
-        let is_pending = || {
-            self.edits
-                .iter()
-                .any(|(other, earlier)| *other == object && earlier.kind.id == edit.kind.id)
-        };
+        let (found, kind) = (self.view.local(object)?, &edit.kind);
+        let free = || (0..u16::MAX).find(|instance| !self.will_have(found, kind, *instance));
+        let instance = edit.instance.or_else(free).unwrap_or(u16::MAX);
+        let has_it = self.will_have(found, kind, instance);
         match &edit.value {
-            Some(value) if has_it => edit.kind.check_settable(&**value)?,
-            Some(_) => _ = edit.kind.check_optional()?,
-            None if edit.kind.check_optional().map(|_| has_it || is_pending())? => {}
-            None => {
-                let (component, instance) = (edit.kind.name.clone(), edit.instance.unwrap_or(0));
-                return Err(Error::NoSuchComponent { component, instance });
+            Some(value) if has_it && kind.type_id == TypeId::of::<Shape>() => {
+                check_shape(&typed(&**value)[0], found.kind())?
             }
+            Some(value) if has_it => kind.check_settable(&**value)?,
+            _ => _ = kind.check_optional()?,
         }
-        self.edits.push((object, edit));
+        if edit.value.is_none() && !has_it {
+            return Err(Error::NoSuchComponent { component: kind.name.clone(), instance });
+        }
+        self.edits
+            .insert((found.handle(), kind.id, instance), Edit { instance: Some(instance), ..edit });
         Ok(())
     }
 
@@ -41,11 +51,8 @@ impl World {
         changes: &Value,
     ) -> Result<Value, Error> {
         let (kind, found) = (self.view.registry().component_named(name)?, self.view.local(object)?);
-        let is_same = |(other, edit): &&(Handle, Edit)| {
-            *other == object && edit.kind.id == kind.id && edit.instance == Some(instance)
-        };
-        let before = match self.edits.iter().rfind(is_same) {
-            Some((_, edit)) => edit.value.as_ref().map(|value| value.to_value(0)),
+        let before = match self.edits.get(&(object, kind.id, instance)) {
+            Some(edit) => edit.value.as_ref().map(|value| value.to_value(0)),
             None => found
                 .page
                 .layout
@@ -63,15 +70,10 @@ impl World {
 
     /// Before the tick: writes the host's replacements into the next frame, for behaviours to build on.
     pub(super) fn write_hosts_edits(&mut self) {
-        // Once one change of an object has to wait for the advance, its later ones wait behind it.
-        let mut waiting = std::collections::BTreeSet::new();
-        for (object, mut edit) in std::mem::take(&mut self.edits) {
+        for (key @ (object, _, instance), mut edit) in std::mem::take(&mut self.edits) {
             let Some(place) = self.view.slots.place(object) else { continue };
             let page = self.view.at(place).page;
-            let column = edit
-                .instance
-                .and_then(|instance| page.layout.component_of_kind(&edit.kind, instance));
-            match (column.filter(|_| !waiting.contains(&(object, edit.kind.id))), &mut edit.value) {
+            match (page.layout.component_of_kind(&edit.kind, instance), &mut edit.value) {
                 (Some(index), Some(value)) => {
                     let next = &mut self.work[place.table as usize][place.page()].space.next[index];
                     next.put(place.row(), &mut **value, &*page.components[index]);
@@ -79,17 +81,14 @@ impl World {
                         self.send(object, &Placed);
                     }
                 }
-                _ => {
-                    waiting.insert((object, edit.kind.id));
-                    self.edits.push((object, edit));
-                }
+                _ => _ = self.edits.insert(key, edit),
             }
         }
     }
 
     /// After the advance: makes the rest, which add or remove columns.
     pub(super) fn make_hosts_edits(&mut self) {
-        for (object, edit) in std::mem::take(&mut self.edits) {
+        for ((object, ..), edit) in std::mem::take(&mut self.edits) {
             self.edit(object, edit);
         }
     }
@@ -103,10 +102,10 @@ impl World {
         match (column, edit.value) {
             (Some(index), Some(mut value)) => {
                 let is_new_shape = edit.kind.type_id == TypeId::of::<Shape>()
-                    && page.components[index].to_value(place.row()) != value.to_value(0);
+                    && page.column::<Shape>(index)[place.row()] != typed(&*value)[0];
                 page.components[index].exchange_with_last(place.row(), Some(&mut *value));
                 if is_new_shape {
-                    self.view.reshape(place);
+                    self.reshape(place);
                 }
             }
             (Some(index), None) => self.restructure(place, |draft| draft.remove_component(index)),
@@ -143,21 +142,49 @@ impl World {
         }
     }
 
+    /// To be called when a shape has changed. Its object is always at its first point.
+    pub(super) fn reshape(&mut self, place: Place) {
+        let object = self.view.at(place);
+        if let Some(first) = object.get::<Shape>().and_then(|shape| shape.points.first()) {
+            self.move_to(
+                place,
+                Kinematics { position: first.place.to_geocentric(), ..*object.kinematics() },
+            );
+        }
+        self.view.roster_version += 1;
+        if self.view.at(place).kind() != ObjectKind::Waypoint {
+            self.view.index(place);
+        }
+    }
+
     /// Takes a row out of its table, and puts it in the one that fits it after the change.
-    fn restructure(&mut self, place: Place, change: impl FnOnce(&mut Draft)) {
+    pub(super) fn restructure(&mut self, place: Place, change: impl FnOnce(&mut Draft)) {
         let mut draft = self.table_mut(place.table as usize).take(place);
         change(&mut draft);
         self.settle(draft);
         self.view.grid.outdate();
     }
+}
 
-    /// A typed value as the data that a command carries.
+fn check_shape(shape: &Shape, kind: ObjectKind) -> Result<(), Fault> {
+    if shape.is_possible() && shape.points.len() >= kind.fewest_points() {
+        return Ok(());
+    }
+    let remedy = format!(
+        "give it {} or more points, with latitudes within 90 degrees",
+        kind.fewest_points()
+    );
+    Err(Fault::new("this shape is impossible", remedy))
+}
+
+impl WorldView {
+    /// A typed value as the name and the data that a command carries.
     pub(super) fn as_data<T: Component>(&self, component: &T) -> Result<(String, Value), Error> {
-        let name = self.view.registry().component_of::<T>()?.name.clone();
+        let name = self.registry().component_of::<T>()?.name.clone();
         let unfit = |error| {
             Fault::new(
                 format!("{name:?} cannot be put in a command: {error}"),
-                "give it only text as keys",
+                "give it only text or numbers as keys",
             )
         };
         let value = serde_json::to_value(component).map_err(unfit)?;

@@ -1,20 +1,21 @@
 //! One frame, phase by phase.
 
 use super::World;
-use super::queries::has_extent;
 use crate::Error;
 use crate::store::{PAGE_ROWS, Place};
 
 impl World {
     /// Runs one frame.
     ///
-    /// It fails if a behaviour panics or a connection breaks. The world can then still be read, but
-    /// every later call gives the same error.
+    /// It fails if a behaviour or a predicate panics, or a connection breaks. The world can then still be read, but
+    /// every later step gives the same error.
     pub fn step(&mut self) -> Result<(), Error> {
-        if self.failure.is_none() {
-            self.failure = self.run_frame().err();
+        if self.view.failure().is_none()
+            && let Err(error) = self.run_frame()
+        {
+            self.view.stop(error);
         }
-        self.failure.clone().map_or(Ok(()), Err)
+        self.view.failure().map_or(Ok(()), |error| Err(error.clone()))
     }
 
     fn run_frame(&mut self) -> Result<(), Error> {
@@ -27,7 +28,7 @@ impl World {
 
         self.fire_watches()?;
         self.tick()?;
-        self.advance();
+        self.advance()?;
         self.carry_followers();
         self.grant_requests();
         self.announce_arrivals();
@@ -43,7 +44,7 @@ impl World {
         self.pending_events.shrink_to(2 * self.events.len() + 64);
         self.tell_connections()?;
         self.announce_frame();
-        self.failure.take().map_or(Ok(()), Err)
+        Ok(())
     }
 
     fn sort_and_index(&mut self) {
@@ -74,9 +75,14 @@ impl World {
                 return Err(failure);
             }
 
+            // Only the earliest part goes, or the order would depend on which rows share a page.
+            let earliest =
+                self.work.iter().flatten().filter_map(|work| Some(work.serial_turn?.0)).min();
             let mut turns = Vec::new();
             for (current, work) in view.pages().zip(self.work.iter_mut().flatten()) {
-                if let Some((part, turn)) = work.serial_turn.take() {
+                if let Some((part, turn)) =
+                    work.serial_turn.take_if(|(part, _)| Some(*part) == earliest)
+                {
                     turns.extend(
                         turn.by_row().map(|(row, turn)| (current.handles[row], part, turn)),
                     );
@@ -99,7 +105,7 @@ impl World {
     }
 
     /// Makes the next frame current.
-    fn advance(&mut self) {
+    fn advance(&mut self) -> Result<(), Error> {
         let workers = self.workers.for_count(self.view.len());
         let pages = self
             .view
@@ -109,18 +115,18 @@ impl World {
             .zip(self.work.iter_mut().flatten());
         workers.for_each(pages, |(current, work)| work.advance(current));
 
+        let mut reshaped = Vec::new();
         for (number, pages) in self.work.iter().enumerate() {
             if pages.iter().any(|page| !page.moved.is_clear()) {
                 self.view.tables[number].drifted = true;
                 self.view.grid.outdate();
             }
-            if has_extent(&self.view.tables[number].layout) {
-                for (index, page) in pages.iter().enumerate() {
-                    page.reshaped.for_each(|row| {
-                        self.view.reshape(Place::new(number, index * PAGE_ROWS + row))
-                    });
-                }
+            for (index, page) in pages.iter().enumerate() {
+                reshaped
+                    .extend(page.reshaped.map(|row| Place::new(number, index * PAGE_ROWS + row)));
             }
         }
+        reshaped.into_iter().for_each(|place| self.reshape(place));
+        self.work.iter_mut().flatten().find_map(|work| work.failure.take()).map_or(Ok(()), Err)
     }
 }

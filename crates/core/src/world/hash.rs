@@ -7,7 +7,7 @@ use crate::store::{Column, CurrentPage, WorkPage};
 
 impl World {
     /// A hash of everything that decides how the run goes on: the frame number, and each object's
-    /// identity, components, scratch, parts, schedules and watches. Equal runs have equal hashes.
+    /// identity, components, scratch, parts, schedules, watches and lists. Equal runs have equal hashes.
     pub fn state_hash(&self) -> u64 {
         let pages: Vec<_> = self
             .view
@@ -33,11 +33,12 @@ impl World {
         let mut bytes = sums.into_iter().fold(0, u128::wrapping_add).to_le_bytes().to_vec();
         bytes.extend(self.view.frame.to_le_bytes().into_iter().chain(self.created.to_le_bytes()));
         (0..self.doomed.len()).for_each(|index| self.doomed.encode(index, &mut bytes));
-        for (object, edit) in &self.edits {
+        for ((object, ..), edit) in &self.edits {
             vec![(*object, edit.kind.name.clone(), edit.instance)].encode(0, &mut bytes);
             edit.value.iter().for_each(|value| value.encode(0, &mut bytes));
         }
         (0..self.watches.len()).for_each(|index| self.watches.encode(index, &mut bytes));
+        bytes.extend(self.view.lists.fingerprint(&self.view).to_le_bytes());
         xxh3_64(&bytes)
     }
 }

@@ -7,7 +7,9 @@ use super::{World, WorldView};
 use crate::behaviour::Hook;
 use crate::selection::Watching;
 use crate::store::Draft;
-use crate::{Command, Error, Event, EventKind, Fired, Handle, Object, ObjectRef, Predicate};
+use crate::{
+    Command, Component, Error, Event, EventKind, Fired, Handle, Object, ObjectRef, Predicate,
+};
 
 /// Keeps a host's callback alive. Dropping it ends the subscription or the watch.
 #[derive(Debug)]
@@ -26,6 +28,23 @@ impl Reaction<'_> {
     /// Applies a command before the next frame's tick. If it is refused, there is a warning event.
     pub fn command(&mut self, command: impl Into<Command>) {
         self.commands.push(command.into());
+    }
+
+    /// Commands what [`World::set`] does.
+    pub fn set<T: Component>(
+        &mut self,
+        object: impl Into<ObjectRef>,
+        component: T,
+    ) -> Result<(), Error> {
+        let (component, value) = self.world.as_data(&component)?;
+        self.command(Command::SetComponent {
+            object: object.into(),
+            component,
+            instance: 0,
+            value,
+            merge: false,
+        });
+        Ok(())
     }
 }
 

@@ -27,11 +27,12 @@ pub use listeners::{Reaction, Subscription};
 pub use view::WorldView;
 
 use crate::selection::Watching;
-use crate::store::{Edit, TableMut, WorkPage};
+use crate::store::{TableMut, WorkPage};
 use crate::{
     Catalog, Error, Event, EventKind, Fault, Handle, Input, Predicate, RunControl, SpatialIndex,
     Workers,
 };
+use editing::PendingEdits;
 use identities::Variants;
 use listeners::Listeners;
 use network::Network;
@@ -109,14 +110,11 @@ pub struct World {
     created: u64,
     /// Removals asked for since the last frame.
     doomed: Vec<Handle>,
-    /// The host's changes to components since the last frame.
-    edits: Vec<(Handle, Edit)>,
+    edits: PendingEdits,
     /// Behaviours' watches, each with its holder and that object's part.
     watches: Vec<(Handle, usize, Watching)>,
     listeners: Listeners,
     network: Network,
-    /// What has stopped the run.
-    failure: Option<Error>,
     events: Vec<Event>,
     pending_events: Vec<Event>,
     inputs: Option<Vec<Input>>,
@@ -135,11 +133,10 @@ impl World {
             work: Vec::new(),
             table_of_signature: BTreeMap::new(),
             variants: Variants::default(),
-            edits: Vec::new(),
+            edits: PendingEdits::new(),
             watches: Vec::new(),
             listeners: Listeners::default(),
             network: Network::default(),
-            failure: None,
             control: RunControl::default(),
             created: 0,
             doomed: Vec::new(),
@@ -183,9 +180,9 @@ impl World {
     }
 
     /// A part that panics stops the run, whatever it was doing.
-    fn noting_panic<T>(&mut self, outcome: Result<T, Error>) -> Result<T, Error> {
+    fn noting_panic<T>(&self, outcome: Result<T, Error>) -> Result<T, Error> {
         if let Err(panic @ Error::Panicked { .. }) = &outcome {
-            self.failure.get_or_insert_with(|| panic.clone());
+            self.view.stop(panic.clone());
         }
         outcome
     }

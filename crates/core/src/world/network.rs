@@ -144,7 +144,9 @@ impl Session {
     fn hear(&mut self, world: &mut World) -> Result<(), Error> {
         let mut news = std::mem::take(&mut self.held_back);
         self.connection.receive(world, &mut news).map_err(Error::ConnectionFailed)?;
-        let mut leaving = BTreeSet::new();
+        let doomed = world.doomed.iter().filter_map(|object| world.get(*object));
+        let mut leaving: BTreeSet<NetworkId> =
+            doomed.map(|object| object.identity().network_id()).collect();
         for item in news {
             match item {
                 News::State(ref state) if leaving.contains(&state.id) => self.held_back.push(item),

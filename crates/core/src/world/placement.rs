@@ -7,11 +7,8 @@ use crate::{Fault, Kinematics, NewObject, ObjectKind, Shape, Vertex};
 /// Faster than anything in orbit.
 const MOST_SPEED: f64 = 20_000.0;
 
-pub(super) fn place(
-    request: &NewObject,
-    kind: ObjectKind,
-    surface: &Surface,
-) -> Result<(Kinematics, Option<Shape>), Fault> {
+/// Refuses what is impossible in a request, wherever the object is to start.
+pub(super) fn check(request: &NewObject, kind: ObjectKind) -> Result<(), Fault> {
     let speed = request.speed.unwrap_or_default().0;
     if !(0.0..=MOST_SPEED).contains(&speed) {
         let remedy =
@@ -29,18 +26,24 @@ pub(super) fn place(
     if kind != ObjectKind::Area && !request.holes.is_empty() {
         return Err(Fault::new("only an area can have holes", "remove `holes`").under("holes"));
     }
+    if kind.fewest_points() < 2 && !request.points.is_empty() {
+        return Err(Fault::new("only a route or an area has points", "give its position as `at`")
+            .under("points"));
+    }
+    Ok(())
+}
 
+pub(super) fn place(
+    request: &NewObject,
+    kind: ObjectKind,
+    surface: &Surface,
+) -> Result<(Kinematics, Option<Shape>), Fault> {
+    check(request, kind)?;
+    let (heading, speed) = (request.heading.0, request.speed.unwrap_or_default().0);
     let (start, shape) = match kind {
         ObjectKind::Route | ObjectKind::Area => {
             let shape = shape(request, kind, surface)?;
             (shape.points[0], Some(shape))
-        }
-        _ if !request.points.is_empty() => {
-            return Err(Fault::new(
-                "only a route or an area has points",
-                "give its position as `at`",
-            )
-            .under("points"));
         }
         _ => {
             let missing = || {
@@ -68,7 +71,8 @@ fn shape(request: &NewObject, kind: ObjectKind, surface: &Surface) -> Result<Sha
             Fault::new("a route or an area has no `at`", "give its `points` alone").under("at")
         );
     }
-    let (thing, fewest) = if kind == ObjectKind::Area { ("an area", 3) } else { ("a route", 2) };
+    let (thing, fewest) =
+        (if kind == ObjectKind::Area { "an area" } else { "a route" }, kind.fewest_points());
     let line = |points: &[Position]| {
         if points.len() < fewest {
             let cause =

@@ -52,15 +52,7 @@ impl WorldView {
             .visit(region, exact, |handle| self.get(handle).into_iter().for_each(&mut visit));
     }
 
-    /// To be called when a route's or an area's shape has changed.
-    pub(super) fn reshape(&mut self, place: Place) {
-        self.roster_version += 1;
-        if has_extent(&self.at(place).page.layout) {
-            self.index(place);
-        }
-    }
-
-    /// Indexes an object that has just arrived.
+    /// Indexes an object that has just arrived, or a route or an area anew.
     pub(super) fn index(&mut self, place: Place) {
         let object = Object {
             page: &self.tables[place.table as usize].pages[place.page()],

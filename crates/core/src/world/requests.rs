@@ -4,7 +4,8 @@ use std::any::Any;
 
 use super::creation::Source;
 use super::{World, WorldView};
-use crate::behaviour::{Request, guarded};
+use crate::behaviour::Request;
+use crate::guard::guarded;
 use crate::store::{PAGE_ROWS, WorkPage};
 use crate::{Error, EventKind, Fault, Handle, Message, NewPlan, Object, Refused, Reply};
 
@@ -94,7 +95,9 @@ impl WorldView {
         let mut reply = Reply::Ignored;
         for (part, kind) in receiver.page.layout.parts.iter().enumerate() {
             let receive = || (kind.receive)(&mut *work.parts[part], receiver.row, &message);
-            if guarded(&kind.name, || receiver.name().to_owned(), receive)?? == Reply::Taken {
+            if guarded("behaviour", &kind.name, || receiver.name().to_owned(), receive)??
+                == Reply::Taken
+            {
                 work.space.timetables[part].wake(receiver.row);
                 reply = Reply::Taken;
             }

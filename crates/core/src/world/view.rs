@@ -1,6 +1,6 @@
 //! The current frame, which everyone may read.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 use theatrum_geo::Surface;
@@ -38,6 +38,8 @@ pub struct WorldView {
     pub(super) lists: Lists,
     pub(super) family: Family,
     pub(super) roster_version: u64,
+    /// What has stopped the run.
+    failure: OnceLock<Error>,
 }
 
 impl WorldView {
@@ -60,6 +62,7 @@ impl WorldView {
             lists: Lists::default(),
             family: Family::default(),
             roster_version: 0,
+            failure: OnceLock::new(),
         }
     }
 
@@ -220,6 +223,15 @@ impl WorldView {
             Reference::Handle(handle) => self.get(*handle).ok_or(Error::StaleHandle),
             Reference::UuidOrName(text) => Ok(self.find(text)?),
         }
+    }
+
+    /// Makes this and every later step fail, unless something else has already.
+    pub(crate) fn stop(&self, error: Error) {
+        self.failure.get_or_init(|| error);
+    }
+
+    pub(super) fn failure(&self) -> Option<&Error> {
+        self.failure.get()
     }
 
     pub(crate) fn pages(&self) -> impl Iterator<Item = &CurrentPage> {

@@ -188,3 +188,46 @@ fn the_pose_hook_runs_once_for_each_change_whatever_made_it() {
     }
     assert_eq!([still, moved, carried].map(|object| count(&world, object)), [0, 2, settled + 2]);
 }
+
+#[test]
+fn the_hosts_later_changes_know_of_its_earlier_ones() {
+    let mut world = plain_world();
+    let object = world.create(new("plain", "A")).unwrap();
+    world.add_component_named(object, "appearance", json!({ "label": "kept" })).unwrap();
+    let merge = json!({ "command": "set-component", "object": "A", "component": "appearance", "value": { "visible": false }, "merge": true });
+    world.apply(Command::read(&merge).unwrap()).unwrap();
+    assert!(matches!(
+        world.remove_component::<Appearance>(object, 7),
+        Err(Error::NoSuchComponent { .. })
+    ));
+    step(&mut world, 1);
+    let look = world.get(object).unwrap().appearance();
+    assert_eq!((look.label.as_deref(), look.visible), (Some("kept"), false));
+}
+
+behaviour!(AddThenWrite, |object| {
+    object.add_component(Count(1)).unwrap();
+    object.set(Count(10)).unwrap();
+    object.write::<Count>().unwrap().0 += 1;
+});
+
+#[test]
+fn adding_one_instance_does_not_hold_back_writes_to_another() {
+    let mut world = world_of::<AddThenWrite>(1);
+    let object = world.create(new("actor", "")).unwrap();
+    step(&mut world, 1);
+    assert_eq!(counts(&world, object), [(0, 11), (1, 1)]);
+}
+
+#[test]
+fn a_route_moves_with_its_first_point_and_keeps_enough_points() {
+    let mut world = plain_world();
+    let route = world.create(NewObject::route([here(), here()])).unwrap();
+    let mut shape = world.get(route).unwrap().get::<Shape>().unwrap().clone();
+    shape.points[0].place.at.lat = 11.0;
+    world.set(route, shape.clone()).unwrap();
+    step(&mut world, 1);
+    assert_eq!(world.get(route).unwrap().position(), shape.points[0].place.to_geocentric());
+    shape.points.pop();
+    assert!(world.set(route, shape).is_err());
+}

@@ -56,3 +56,37 @@ fn a_panic_anywhere_in_a_behaviour_stops_the_run_and_names_the_object_and_the_be
         assert_eq!(world.step(), Err(error));
     }
 }
+
+#[test]
+fn a_predicate_or_a_transfer_that_panics_stops_the_run_too() {
+    let mut world = world_with(
+        1,
+        |registry| registry.closure("fussy", |object, _| object.name() != "B" || panic!("no")),
+        json!({}),
+    );
+    world.create(new("plain", "B")).unwrap();
+    let _list = world.list(Predicate::named("fussy")).unwrap();
+    world.create(new("plain", "C")).unwrap();
+    assert_eq!(
+        world.step().unwrap_err().fault().cause(),
+        r#"the predicate "fussy" of "B" panicked: no"#
+    );
+
+    let mut world = world_with(
+        1,
+        |registry| registry.component_with_transfer::<u8>("byte", |_, _| panic!("no")),
+        json!({}),
+    );
+    world.create(new("plain", "B").set("components.byte", 1)).unwrap();
+    world.set("B", 2_u8).unwrap();
+    assert!(
+        matches!(world.step(), Err(Error::Panicked { sort: "transfer", name, .. }) if name == "byte")
+    );
+}
+
+#[test]
+fn a_list_from_data_that_names_an_unknown_predicate_is_an_error() {
+    let mut world = plain_world();
+    let list: List = value::read(&json!({ "predicate": "nonsense" })).unwrap();
+    assert!(list.is_empty(&world) && matches!(world.step(), Err(Error::UnknownName(_))));
+}

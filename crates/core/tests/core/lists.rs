@@ -229,3 +229,50 @@ fn an_echelon_change_is_true_until_it_has_been_evaluated() {
         assert_eq!(names(&changed, &world), expected);
     }
 }
+
+#[derive(Default, Serialize, Deserialize)]
+struct CountWrecks;
+
+impl Behaviour for CountWrecks {
+    type Settings = ();
+
+    fn tick(&mut self, _: &(), object: &mut Tick<'_>) {
+        let world = object.world();
+        object.write::<Count>().unwrap().0 =
+            world.list(Predicate::destroyed()).unwrap().len(world) as i64;
+    }
+}
+
+#[test]
+fn a_list_that_the_host_holds_changes_nothing_for_behaviours() {
+    let run = |is_held: bool| {
+        let mut world = world_of::<CountWrecks>(1);
+        let object = world.create(new("actor", "")).unwrap();
+        let _held = is_held.then(|| world.list(Predicate::destroyed()).unwrap());
+        world.set(object, Damage::Destroyed).unwrap();
+        step(&mut world, 2);
+        (count(&world, object), world.state_hash())
+    };
+    assert_eq!((run(true), run(true).0), (run(false), 1));
+}
+
+#[test]
+fn a_list_that_reads_another_sees_its_last_frame_whichever_was_asked_for_first() {
+    for wrecks_first in [true, false] {
+        let mut world = stocked();
+        let wrecks = |world: &WorldView| {
+            world.list_with(Predicate::destroyed(), Refresh::EveryFrame).unwrap()
+        };
+        let early = wrecks_first.then(|| wrecks(&world));
+        let shared = std::sync::Arc::new(std::sync::OnceLock::<List>::new());
+        let read = shared.clone();
+        let copy = Predicate::closure(move |object, world| {
+            read.get().is_some_and(|list| list.contains(world, object.handle()))
+        });
+        let copy = world.list_with(copy, Refresh::EveryFrame).unwrap();
+        shared.set(early.unwrap_or_else(|| wrecks(&world))).unwrap();
+        world.set("b", Damage::Destroyed).unwrap();
+        step(&mut world, 1);
+        assert_eq!(names(&copy, &world), "a");
+    }
+}

@@ -199,3 +199,20 @@ fn an_object_can_take_its_owners_colour_and_texture_through_any_depth() {
     );
     assert_eq!(world.drawn_as(tool).unwrap().colour, Colour::rgb(0, 0, 255));
 }
+
+#[test]
+fn an_object_that_is_created_carried_is_checked_like_any_and_cannot_be_placed() {
+    let mut world = units(&["A", "B"]);
+    let aboard =
+        NewObject::new("test:plain").link(Link::attached_to("A").at(Offset::new(5.0, 0.0, 0.0)));
+    let aboard = aboard.link(Link::embarked_on("B").at(Offset::new(9.0, 0.0, 0.0)));
+    assert!(world.create(aboard.clone().speed(-1.0)).is_err());
+    let object = world.create(aboard).unwrap();
+    assert!(
+        (world.get(object).unwrap().position().distance(world.by_name("A").unwrap().position())
+            - 5.0)
+            .abs()
+            < 1e-6
+    );
+    assert!(world.place(object, here()).unwrap_err().to_string().contains("unlink it first"));
+}

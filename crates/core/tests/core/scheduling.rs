@@ -193,3 +193,48 @@ fn a_serial_part_runs_on_the_callers_thread_in_handle_order_and_in_its_place_amo
         objects.iter().map(|object| (std::thread::current().id(), *object)).collect::<Vec<_>>()
     );
 }
+
+static SERIAL_NAMES: Mutex<String> = Mutex::new(String::new());
+
+/// An object named in upper case has its first such part asleep.
+#[derive(Default, Serialize, Deserialize)]
+struct Sign;
+
+#[derive(Deserialize)]
+struct SignSettings {
+    mark: String,
+}
+
+impl Behaviour for Sign {
+    type Settings = SignSettings;
+    const SERIAL: bool = true;
+
+    fn init(&mut self, settings: &SignSettings, object: &mut Init<'_>) -> Result<(), Fault> {
+        if settings.mark == "1" && object.me().name().chars().all(char::is_uppercase) {
+            object.sleep();
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self, settings: &SignSettings, object: &mut Tick<'_>) {
+        *SERIAL_NAMES.lock().unwrap() += &format!("{}{} ", object.me().name(), settings.mark);
+    }
+}
+
+#[test]
+fn the_order_of_serial_parts_does_not_depend_on_who_shares_a_page() {
+    let signs = json!({ "two": { "controllers": { "a": { "kind": "sign", "mark": "1" }, "b": { "kind": "sign", "mark": "2" } } } });
+    for shares_page in [true, false] {
+        let mut world = world_with(1, |registry| registry.behaviour::<Sign>("sign"), signs.clone());
+        world.create(new("two", "a")).unwrap();
+        world
+            .create(if shares_page {
+                new("two", "B")
+            } else {
+                new("two", "B").set("components.damage", "none")
+            })
+            .unwrap();
+        step(&mut world, 1);
+        assert_eq!(std::mem::take(&mut *SERIAL_NAMES.lock().unwrap()), "a1 a2 B2 ");
+    }
+}

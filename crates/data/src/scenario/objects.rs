@@ -84,7 +84,7 @@ impl Scenario {
         let tables: Vec<&Value> = listed.iter().map(|object| object.written).collect();
         let order =
             creation_order(&tables).map_err(|(index, fault)| refuse(listed[index].blame(fault)))?;
-        let middles = unit_middles(&tables, &order, world.surface().centre());
+        let middles = unit_middles(&tables, world.surface().centre());
 
         let (mut faults, mut created) = (Vec::new(), Vec::new());
         for (done, place) in order.into_iter().enumerate() {
@@ -126,15 +126,23 @@ impl Scenario {
 }
 
 /// For each unit's name in lower case, the sum of the normals of all places below it.
-fn unit_middles(objects: &[&Value], order: &[usize], centre: LatLon) -> BTreeMap<String, DVec3> {
+fn unit_middles(objects: &[&Value], centre: LatLon) -> BTreeMap<String, DVec3> {
+    let parent_of = |object: &Value| Some(text(object, "parent")?.to_lowercase());
+    let named = objects
+        .iter()
+        .filter_map(|object| Some((text(object, "name")?.to_lowercase(), parent_of(object)?)));
+    let parents: BTreeMap<String, String> = named.collect();
     let mut sums: BTreeMap<String, DVec3> = BTreeMap::new();
-    for object in order.iter().rev().map(|index| objects[*index]) {
-        let Some(parent) = text(object, "parent") else { continue };
-        let own =
-            object.as_object().and_then(|table| value::optional::<Position>(table, "at").ok()?);
-        let below = text(object, "name").and_then(|name| sums.get(&name.to_lowercase()).copied());
-        let sum = own.map(|at| at.lat_lon(centre).normal()).or(below).unwrap_or_default();
-        *sums.entry(parent.to_lowercase()).or_default() += sum;
+    for (object, unit) in
+        objects.iter().filter_map(|object| Some((object.as_object()?, parent_of(object)?)))
+    {
+        let Ok(Some(at)) = value::optional::<Position>(object, "at") else { continue };
+        // A cycle is refused later, when the links are made.
+        for above in
+            std::iter::successors(Some(&unit), |unit| parents.get(*unit)).take(value::MAX_DEPTH)
+        {
+            *sums.entry(above.clone()).or_default() += at.lat_lon(centre).normal();
+        }
     }
     sums
 }
@@ -144,12 +152,17 @@ impl Listed<'_> {
         fault.under(self.index).under(self.list.key)
     }
 
-    /// What waits until all objects exist: a plan may name any, and members are numbered as listed.
+    /// What waits until all objects exist: a plan or a link may name any, and members are numbered as listed.
     fn complete(&self, handle: Handle, world: &mut World) -> Result<(), Fault> {
         let Value::Object(written) = self.written else { return Ok(()) };
-        if let Some(unit) = value::optional::<&str>(written, "parent")? {
-            let refusal = |fault: Fault| Fault::new(fault.cause(), fault.remedy()).under("parent");
-            world.link(handle, Link::member_of(unit)).map_err(|error| refusal(error.fault()))?;
+        let outlives = value::optional(written, "outlives_owner")?.unwrap_or(false);
+        let owner = value::optional::<&str>(written, "owner")?.map(Link::owned_by);
+        let owner = owner.map(|link| if outlives { link.outliving_owner() } else { link });
+        let unit = value::optional::<&str>(written, "parent")?.map(Link::member_of);
+        for (key, link) in [("owner", owner), ("parent", unit)] {
+            let refusal = |fault: Fault| Fault::new(fault.cause(), fault.remedy()).under(key);
+            link.map_or(Ok(()), |link| world.link(handle, link))
+                .map_err(|error| refusal(error.fault()))?;
         }
         value::entry(written, "plan")
             .map_or(Ok(()), |plan| Ok(world.set_plan(handle, plan.clone())?))
@@ -168,7 +181,9 @@ impl Listed<'_> {
             .map_err(point_into_position)?;
         world.check_name_is_free(written)?;
         let is_the_worlds = |key: &str| {
-            !["plan", "parent", "surface", "symbol"].iter().any(|other| value::same_key(key, other))
+            !["plan", "parent", "owner", "outlives_owner", "surface", "symbol"]
+                .iter()
+                .any(|other| value::same_key(key, other))
         };
         let mut request: Table = written
             .iter()

@@ -1,12 +1,12 @@
-//! The order in which a scenario's objects are created: as listed, but each after those that it names.
+//! The order in which a scenario's objects are created: as listed, but each after what it is placed on.
 
 use std::collections::BTreeMap;
 
 use theatrum_core::Fault;
 use theatrum_core::value::{self, Value};
 
-/// The keys by which an object names one that must exist first.
-const REFERENCES: [&str; 5] = ["at", "parent", "owner", "attached_to", "embarked_on"];
+/// The keys by which an object names one that it takes its place from.
+const REFERENCES: [&str; 3] = ["at", "attached_to", "embarked_on"];
 
 pub(super) fn text<'a>(object: &'a Value, key: &str) -> Option<&'a str> {
     value::entry(object.as_object()?, key)?.as_str()

@@ -227,3 +227,18 @@ fn bad_news_is_left_out_with_a_warning_and_a_broken_connection_stops_the_run() {
     network.send(Err(Fault::new("the cable is cut", "mend it"))).unwrap();
     assert!(matches!(World::step(&mut fixture), Err(Error::ConnectionFailed(_))));
 }
+
+#[test]
+fn reconnecting_at_once_brings_back_objects_that_stand_still() {
+    let [mut here, mut there] = [1, 2]
+        .map(|application| Simulation::builder().application(1, application).empty().unwrap());
+    there.create(truck("Parked")).unwrap();
+    for _ in 0..2 {
+        let (one, other) = MemoryConnection::pair();
+        let connection = here.connect(one);
+        there.connect(other);
+        exchange(&mut there, &mut here, 3);
+        assert_eq!(here.len(), 1);
+        here.disconnect(connection);
+    }
+}

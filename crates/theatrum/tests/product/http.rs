@@ -87,6 +87,7 @@ fn a_bad_command_is_refused_with_cause_and_remedy() {
             400,
             "used twice",
         ),
+        (r#"{"command": "forget", "id": "1:2:3"}"#.to_owned(), 400, "only a connection"),
         ("[".repeat(65) + &"]".repeat(65), 400, "limit of 64"),
         ("[".repeat(100_000), 400, "limit of 64"),
         (padded(1 << 20), 400, "paws"),

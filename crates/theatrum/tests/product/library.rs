@@ -193,3 +193,21 @@ fn a_built_in_name_cannot_be_registered_again() {
         assert!(matches!(refused, Err(Error::AlreadyRegistered(_))));
     }
 }
+
+#[test]
+fn different_relations_may_run_opposite_ways_in_a_scenario() {
+    let scenario = FAMILY
+        .replace("designation = \"A\"", "at = \"Tank 1\"")
+        .replace("speed = 10", "owner = \"Tank 2\"");
+    let simulation = load(&scenario);
+    assert_eq!(
+        simulation.find("Ferry").unwrap().parent(Relation::Ownership),
+        Some(simulation.find("Tank 2").unwrap().handle())
+    );
+
+    let builder = Simulation::builder().index_only(!Predicate::embarked());
+    let simulation = builder.load_toml(&format!("format = 1\n{scenario}")).unwrap();
+    let at_the_ferry =
+        simulation.within(&Region::sphere(simulation.find("Ferry").unwrap().position(), 1.0));
+    assert_eq!(at_the_ferry.into_iter().map(Object::name).collect::<Vec<_>>(), ["Ferry"]);
+}
