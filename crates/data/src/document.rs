@@ -75,6 +75,8 @@ impl Document {
                 .quoting(&self.text, span);
         } else if line.contains(['“', '”', '‘', '’']) {
             "write straight quotes (\"), not curly ones"
+        } else if line.contains('\u{a0}') {
+            "this line holds a no-break space, perhaps pasted from a web page: type an ordinary one"
         } else if line.contains('°') {
             "put a backslash before each seconds mark (\\\"), or write two apostrophes in its place"
         } else if message.contains("escape") || message.contains("unicode") {

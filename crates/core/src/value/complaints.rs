@@ -78,7 +78,7 @@ fn plain_words(expected: &dyn Expected) -> String {
         "u8" => "a whole number from 0 to 255",
         "u16" => "a whole number from 0 to 65535",
         "u32" => "a whole number from 0 to 4294967295",
-        "u64" | "usize" => "a whole number, 0 or more",
+        "u64" | "usize" => "a whole number, 0 or more, without quotes",
         "i8" | "i16" | "i32" | "i64" => "a whole number",
         "a string" | "path string" => "text in quotes",
         "a boolean" => "true or false",

@@ -18,6 +18,7 @@ fn each_mistake_in_a_scenario_gets_its_line_cause_and_remedy() {
         ),
         ("name = \"Small\"", "name = Small", 2, "not valid TOML", "in quotes"),
         ("name = \"Small\"", "name = “Small”", 2, "not valid TOML", "straight quotes"),
+        ("name = ", "name\u{a0}= ", 2, "not valid TOML", "no-break space"),
         ("name = \"Small\"", "rate = 0", 2, "impossible", "from 1 to 10000"),
         ("name = \"Small\"", "rate = nan", 2, "not a possible number", "finite"),
         ("name = \"Small\"", "duration = -5", 2, "cannot last", "from 0"),
