@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Request;
-use crate::selection::Watching;
+use super::Tick;
 use crate::store::{Draft, typed_mut};
 use crate::{
     Component, Error, EventKind, Fault, Handle, Kinematics, Object, Predicate, Random, Watch,
@@ -104,26 +103,22 @@ impl<'a> Init<'a> {
         self.draft.layout_mut().pose_listeners |= 1 << self.part;
     }
 
-    /// Starts a watch, as by [`Tick::watch`](crate::Tick::watch). It may be of this object.
+    /// Starts a watch, as by [`Tick::watch`]. It may be of this object.
     pub fn watch(
         &mut self,
         object: Handle,
         predicate: &Predicate,
         every: f64,
     ) -> Result<Watch, Error> {
-        let me = self.me().handle();
-        if object != me && self.world.get(object).is_none() {
+        if object != self.me().handle() && self.world.get(object).is_none() {
             return Err(Error::StaleHandle);
         }
-        let space = &mut self.draft.work.space;
-        let (watching, life) =
-            Watching::new(space.next_number(0), object, predicate, every, self.world)?;
-        let watch = watching.token(life);
-        space.outbox.requests.push((me, Request::Watch(self.part, Box::new(watching))));
-        Ok(watch)
+        let Draft { current, work } = &mut *self.draft;
+        Tick { world: self.world, page: current, space: &mut work.space, part: self.part, row: 0 }
+            .start_watch(object, predicate, every)
     }
 
-    /// Starts this part asleep, as by [`Tick::sleep`](crate::Tick::sleep).
+    /// Starts this part asleep, as by [`Tick::sleep`].
     pub fn sleep(&mut self) {
         self.draft.work.space.timetables[self.part].sleep_until(0, u64::MAX);
     }

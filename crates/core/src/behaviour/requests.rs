@@ -90,6 +90,15 @@ impl Tick<'_> {
         if self.world.get(object).is_none() && !self.was_asked_for(object) {
             return Err(Error::StaleHandle);
         }
+        self.start_watch(object, predicate, every)
+    }
+
+    pub(super) fn start_watch(
+        &mut self,
+        object: Handle,
+        predicate: &Predicate,
+        every: f64,
+    ) -> Result<Watch, Error> {
         let (watching, life) =
             Watching::new(self.space.next_number(self.row), object, predicate, every, self.world)?;
         let watch = watching.token(life);
@@ -120,7 +129,7 @@ impl Tick<'_> {
 
 impl Workspace {
     /// Numbers an object's creations and watches, from 1.
-    pub(crate) fn next_number(&mut self, row: usize) -> u32 {
+    fn next_number(&mut self, row: usize) -> u32 {
         let count = &mut self.children[row];
         *count = count
             .checked_add(1)

@@ -82,13 +82,9 @@ impl Watching {
         Watch { number: self.number, _life: life }
     }
 
-    pub fn is_held(&self) -> bool {
-        self.life.strong_count() > 0
-    }
-
     /// Checks if it is time to, and tells whether it fires. `None` once it has ended.
     pub fn check(&mut self, world: &WorldView) -> Option<bool> {
-        if !self.is_held() {
+        if self.life.strong_count() == 0 {
             return None;
         } else if world.frame() < self.due {
             return Some(false);

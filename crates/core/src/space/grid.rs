@@ -3,7 +3,7 @@
 //! A point is projected along the Earth's axis that is most nearly vertical there, which leaves two
 //! coordinates and no trouble at the poles or the date line. Cells wrap round a square table, so
 //! groups far apart share it without making the cells large. A cell therefore holds strangers too,
-//! and every point is tested against the query's bounds.
+//! and every point is tested against the query.
 
 use std::sync::OnceLock;
 
