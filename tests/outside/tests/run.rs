@@ -40,7 +40,7 @@ fn a_behaviour_that_panics_stops_the_run_by_name_with_its_files_whole() {
 }
 
 #[test]
-fn a_users_component_is_read_and_written_over_http() {
+fn a_users_component_and_behaviour_work_over_http() {
     let mut child = rover(&["--port", "0", "--no-open", "--speed", "0.001"])
         .stderr(Stdio::piped())
         .spawn()
@@ -63,9 +63,14 @@ fn a_users_component_is_read_and_written_over_http() {
     };
     let refusal = request("POST /api/v1/commands", &add(r#"{"chrage": 5}"#));
     request("POST /api/v1/commands", &add(r#"{"charge": 5}"#));
+    let buoy = r#"{"command": "create", "name": "Buoy", "type": "sim:base.entity", "at": "50, 8", "set": {
+        "components.battery.charge": 9, "actuators.drain": {"kind": "drain", "per_second": 30}}}"#;
+    request("POST /api/v1/commands", buoy);
     request("POST /api/v1/commands", r#"{"command": "step"}"#);
     let spare = r#"{"name":"battery","instance":1,"value":{"charge":5.0}}"#;
     let is_shown = (0..1000).any(|_| request("GET /api/v1/objects/Rover", "").contains(spare));
+    let buoy = request("GET /api/v1/objects/Buoy", "");
     child.kill().and_then(|()| child.wait()).unwrap();
     assert!(is_shown && refusal.contains(r#"did you mean \"charge\"?"#), "{refusal}");
+    assert!(buoy.contains(r#"{"charge":8.0}"#), "{buoy}");
 }

@@ -132,3 +132,52 @@ fn a_malformed_entity_type_is_refused() {
         assert!(text.parse::<ObjectType>().is_err(), "{text}");
     }
 }
+
+#[test]
+fn each_of_the_six_roles_is_swapped_by_name_in_both_lists_of_parts() {
+    for (role, key) in [
+        (Role::State, "state"),
+        (Role::Network, "network"),
+        (Role::PlanManager, "plan_manager"),
+        (Role::TaskManager, "task_manager"),
+        (Role::Navigation, "navigation"),
+        (Role::Behaviour, "controllers"),
+    ] {
+        let list = |part: Value| json!({ key: if role == Role::Behaviour { json!({ "only": part }) } else { part } });
+        let both_lists = |local: Value, remote: Value| {
+            let mut definition = list(local);
+            definition["remote"] = list(remote);
+            definition
+        };
+        let mut registry = Registry::default();
+        registry
+            .component::<Count>("count")
+            .unwrap()
+            .part::<Negate>(role, "old")
+            .unwrap()
+            .part::<Digit>(role, "new")
+            .unwrap();
+        let mut base = both_lists(json!({ "kind": "old" }), json!({ "kind": "old" }));
+        base["components"] = json!({ "count": 1 });
+        let mut heir =
+            both_lists(json!({ "kind": "new", "digit": 2 }), json!({ "kind": "new", "digit": 3 }));
+        (heir["extends"], heir["type"]) = (json!("test:base"), json!("1:1:0:0:0:0:0"));
+        let mut catalog = Catalog::new(registry);
+        catalog.add("test:base", &base).unwrap();
+        catalog.add("test:heir", &heir).unwrap();
+
+        let mut world = World::new(catalog.into(), WorldSettings::default()).unwrap();
+        let ours = world.create(new("heir", "")).unwrap();
+        let state = RemoteState::new(
+            "9:9:9".parse().unwrap(),
+            "1:1:0:0:0:0:0".parse().unwrap(),
+            Kinematics::default(),
+        );
+        let theirs = world
+            .apply(Command::read(&json!({ "command": "reflect", "state": state })).unwrap())
+            .unwrap()
+            .unwrap();
+        step(&mut world, 1);
+        assert_eq!([count(&world, ours), count(&world, theirs)], [12, 13], "{key}");
+    }
+}
