@@ -6,6 +6,7 @@ import { attachKeys } from "./ui/keys";
 import "./ui/style.css";
 import "./ui/bars.css";
 import "./ui/map.css";
+import "./ui/network.css";
 import "./ui/value.css";
 
 const session = new Session();

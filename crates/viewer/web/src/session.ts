@@ -1,11 +1,13 @@
 import { type Element, Elements } from "./elements/elements";
+import { printable } from "./elements/names";
 import { Mode, Observers } from "./elements/observers";
 import { builtInVisualizers } from "./elements/visualizers";
 import visuals from "./elements/visuals.json";
 import { MapModel } from "./map/map-model";
 import { Signal } from "./signal";
 import { Mirror, type MirroredObject } from "./state/mirror";
-import { type Command, openStream, sendCommand } from "./stream/api";
+import { NetworkMonitor } from "./state/network-monitor";
+import { type Command, fetchNetwork, openStream, sendCommand } from "./stream/api";
 import { Connection } from "./stream/connection";
 
 /** Below this, updates for everything cost little, and nothing arrives late at the map's edge. */
@@ -30,6 +32,7 @@ export class Session {
     this.observers.add(new Mode(visuals.modes.map)),
   );
   readonly connection = new Connection(openStream, (message) => this.mirror.apply(message));
+  readonly network = new NetworkMonitor(fetchNetwork, () => this.elements.count === 0);
 
   readonly selectionChanged = new Signal();
   readonly noticeChanged = new Signal();
@@ -45,8 +48,10 @@ export class Session {
     };
     this.elements.created.listen(announceIfSelected);
     this.elements.removed.listen(announceIfSelected);
+    this.connection.changed.listen(() => this.network.setActive(this.live));
     this.connection.open();
     setInterval(() => {
+      this.map.keepFramed();
       const crowded = this.elements.count > OBJECTS_WORTH_LIMITING;
       this.connection.watch(crowded ? this.map.view.bounds(VIEW_MARGIN_PIXELS) : null);
     }, VIEW_REPORT_MS);
@@ -62,6 +67,8 @@ export class Session {
 
   select(object: MirroredObject | undefined): void {
     this.selectedId = object?.id;
+    // It would cover the inspector.
+    if (object) this.network.showPanel(false);
     this.selectionChanged.emit();
   }
 
@@ -74,7 +81,7 @@ export class Session {
   revealByName(name: string): void {
     const found = this.elements.named(name);
     if (found) this.reveal(found.object);
-    else this.notify(`${name} is not in the run now.`);
+    else this.notify(`${printable(name)} is not in the run now.`);
   }
 
   togglePause(): void {

@@ -25,7 +25,8 @@ export class Elements {
   readonly created = new Signal<Element>();
   readonly removed = new Signal<Element>();
   private readonly byId = new Map<string, Element>();
-  private readonly byName = new Map<string, Element>();
+  /** Names from the network may repeat. Each list is in order of arrival, and never empty. */
+  private readonly byName = new Map<string, Element[]>();
   private readonly scenes = new Map<string, Scene>();
   private readonly partsByType = new Map<string, Part[]>();
   private readonly advancing = new Set<Visualizer>();
@@ -61,8 +62,13 @@ export class Elements {
     return this.byId.get(id);
   }
 
+  /** The latest to arrive with this name. */
   named(name: string): Element | undefined {
-    return this.byName.get(name);
+    return this.byName.get(name)?.at(-1);
+  }
+
+  isNameShared(name: string): boolean {
+    return (this.byName.get(name)?.length ?? 0) > 1;
   }
 
   /** In order of arrival. */
@@ -81,7 +87,9 @@ export class Elements {
     const element = { id: object.id, object, parts, visualizers: parts.map(() => undefined) };
     this.remove(element.id);
     this.byId.set(element.id, element);
-    this.byName.set(object.name, element);
+    const namesakes = this.byName.get(object.name);
+    if (namesakes) namesakes.push(element);
+    else this.byName.set(object.name, [element]);
     this.reconcile(element);
     this.created.emit(element);
   }
@@ -90,7 +98,9 @@ export class Elements {
     const element = this.byId.get(id);
     if (!element) return;
     this.byId.delete(id);
-    if (this.named(element.object.name) === element) this.byName.delete(element.object.name);
+    const namesakes = this.byName.get(element.object.name) ?? [];
+    namesakes.splice(namesakes.indexOf(element), 1);
+    if (namesakes.length === 0) this.byName.delete(element.object.name);
     for (const index of element.parts.keys()) this.destroy(element, index);
     this.removed.emit(element);
   }

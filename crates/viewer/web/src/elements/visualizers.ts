@@ -4,6 +4,7 @@ import type { MirroredObject } from "../state/mirror";
 import type { Damage, LatLon } from "../stream/protocol";
 import { type Visualizer, type VisualizerContext, VisualizerFactory } from "./factory";
 import { forceColour } from "./forces";
+import { displayName } from "./names";
 import type { Drawable, Drawables, Label } from "./scene";
 import { TrackHistory } from "./track-history";
 
@@ -60,7 +61,7 @@ function pin(context: VisualizerContext): Visualizer {
 
 function label(context: VisualizerContext, list: Drawables<Label>): Visualizer {
   const { object } = context;
-  return show(list, { text: object.name, at: anchor(object), ...drawable(context) });
+  return show(list, { text: displayName(object), at: anchor(object), ...drawable(context) });
 }
 
 /** A route is named at its middle vertex, away from the waypoints at its ends; an area at its top. */

@@ -3,7 +3,7 @@ import type { Mode, Observer } from "../elements/observers";
 import type { Drawable, Drawables, Scene } from "../elements/scene";
 import type { Mirror, MirroredObject } from "../state/mirror";
 import { MapView } from "./map-view";
-import { type Box, boxAround, boxOf, clamp, type Point, project } from "./mercator";
+import { type Box, boxAround, boxOf, clamp, metresPerUnit, type Point, project } from "./mercator";
 import { Motion } from "./motion";
 import { forEachLeg, outlineOf } from "./outline";
 
@@ -12,12 +12,21 @@ const DOT_REACH_PIXELS = 6;
 const LINE_REACH_PIXELS = 7;
 /** An empty world without terrain is shown this far to each side of its centre: about 40 km. */
 const EMPTY_VIEW_UNITS = 0.001;
+/** Following leaves room for this much travel, so that the map seldom has to move. */
+const TRAVEL_ROOM_SECONDS = 10;
+const MOST_TRAVEL_ROOM_METRES = 100_000;
+/** Following looks at every object, so it does that less often when there are many. */
+const FOLLOW_MS_PER_OBJECT = 0.1;
 
 /** One observer's map, short of drawing it: what it looks at, and where everything is on it. */
 export class MapModel {
   readonly view = new MapView();
   readonly motion: Motion;
   private framedScenario: string | undefined;
+  private awaitsFirstFrame = false;
+  /** The map frames the objects by itself. */
+  private isFollowing = false;
+  private nextFollowAt = 0;
 
   constructor(
     readonly mirror: Mirror,
@@ -25,11 +34,16 @@ export class MapModel {
     private readonly observer: Observer,
   ) {
     this.motion = new Motion(mirror);
+    mirror.started.listen(() => {
+      this.awaitsFirstFrame = true;
+    });
     mirror.advanced.listen(() => {
-      // Reconnecting to the same scenario leaves the user's view alone.
-      if (this.framedScenario === mirror.run?.scenario) return;
-      this.framedScenario = mirror.run?.scenario;
-      this.fitAll();
+      if (this.awaitsFirstFrame) this.frameFirst();
+      this.awaitsFirstFrame = false;
+    });
+    this.view.steered.listen(() => {
+      // Moving a blank map chooses nothing, and would only hide the first arrivals.
+      if (this.terrain || elements.count > 0) this.isFollowing = false;
     });
   }
 
@@ -48,11 +62,27 @@ export class MapModel {
 
   /** Shows all objects but the scenery; failing that the terrain, or the theater's centre. */
   fitAll(): void {
-    const points = [...this.elements.all()].flatMap(({ object }) =>
-      object.kind === "static" ? [] : this.extent(object),
-    );
+    const points = this.subjects().flatMap((object) => this.extent(object));
     const aroundCentre = squareAround(project(this.mirror.run?.centre ?? [0, 0]), EMPTY_VIEW_UNITS);
     this.view.fit(boxAround(points) ?? this.terrain ?? aroundCentre);
+  }
+
+  /**
+   * In a run whose objects all come later or from elsewhere, fits them again if they have left the
+   * view or shrunk in it, until the user moves the map. To be called a few times a second.
+   */
+  keepFramed(): void {
+    const now = this.motion.now();
+    if (!this.isFollowing || now < this.nextFollowAt) return;
+    this.nextFollowAt = now + Math.floor(this.elements.count * FOLLOW_MS_PER_OBJECT);
+    const subjects = this.subjects();
+    const box = boxAround(subjects.flatMap((object) => this.extent(object)));
+    if (!box) return;
+    const fastest = subjects.reduce((most, { slot }) => Math.max(most, this.mirror.speed(slot)), 0);
+    // A sender may claim any speed at all.
+    const metres = Math.min(fastest * TRAVEL_ROOM_SECONDS, MOST_TRAVEL_ROOM_METRES) || 0;
+    const roomy = widen(box, metres / metresPerUnit(box.top));
+    if (!this.view.shows(box) || this.view.dwarfs(roomy)) this.view.fit(roomy);
   }
 
   /** Centres the map on an object, zooming out if that is needed to show it whole. */
@@ -80,6 +110,25 @@ export class MapModel {
     return groups
       .flatMap((hits) => hits.sort((a, b) => a.distance - b.distance))
       .flatMap(({ slot }) => this.mirror.objectAt(slot) ?? []);
+  }
+
+  private frameFirst(): void {
+    const subjects = this.subjects();
+    const scenario = this.mirror.run?.scenario;
+    if (this.framedScenario === scenario) {
+      // Reconnecting to the same scenario leaves the user's view alone, unless it shows nothing.
+      this.isFollowing ||= subjects.length === 0 && !this.terrain;
+      return;
+    }
+    this.framedScenario = scenario;
+    this.isFollowing = subjects.every(({ remote }) => remote);
+    this.fitAll();
+  }
+
+  /** All objects but the scenery. */
+  private subjects(): MirroredObject[] {
+    const objects = Array.from(this.elements.all(), ({ object }) => object);
+    return objects.filter(({ kind }) => kind !== "static");
   }
 
   private within<T extends Drawable>(list: Drawables<T>, box: Box, limit: number): T[] {
@@ -133,6 +182,10 @@ interface Hit {
 
 function squareAround({ x, y }: Point, reach: number): Box {
   return { left: x - reach, right: x + reach, top: y - reach, bottom: y + reach };
+}
+
+function widen({ left, top, right, bottom }: Box, by: number): Box {
+  return { left: left - by, right: right + by, top: top - by, bottom: bottom + by };
 }
 
 function distanceToLeg(point: Point, from: Point, to: Point): number {

@@ -6,7 +6,12 @@ export const TILE_PIXELS = 256;
 /** About 2 cm a pixel. */
 const LARGEST_SCALE = TILE_PIXELS * 2 ** 23;
 /** A lone object is shown with some kilometres around it. */
-const LARGEST_FITTED_SCALE = TILE_PIXELS * 2 ** 15;
+const LONE_FITTED_SCALE = TILE_PIXELS * 2 ** 15;
+/** About 30 cm a pixel, which parts vehicles that stand side by side. */
+const LARGEST_FITTED_SCALE = TILE_PIXELS * 2 ** 19;
+/** A view that shows a box at less than this share of the size it could is too wide for it. */
+const LOOSEST_FRAMING = 1 / 4;
+const FRAMED_MARGIN_PIXELS = 16;
 const FIT_MARGIN_PIXELS = 56;
 /** A strip narrower than this cannot show a selected symbol, so it is not worth aiming for. */
 const LEAST_CLEAR_PIXELS = 48;
@@ -27,6 +32,8 @@ export class MapView {
   width = 1;
   height = 1;
   readonly changed = new Signal();
+  /** It has been panned, zoomed or centred on something, as opposed to fitted or resized. */
+  readonly steered = new Signal();
   /** Asked at each use, because panels come and go. */
   covered: () => Covered = () => ({ top: 0, right: 0 });
 
@@ -81,6 +88,7 @@ export class MapView {
   /** Drags the map by this many pixels. */
   pan(right: number, down: number): void {
     this.moveTo({ x: this.x - right / this.scale, y: this.y - down / this.scale });
+    this.steered.emit();
   }
 
   /** Zooms, keeping what is at the screen position `about` where it is. */
@@ -91,16 +99,36 @@ export class MapView {
     const x = fixed.x + (this.x - fixed.x) * shrink;
     const y = fixed.y + (this.y - fixed.y) * shrink;
     this.moveTo({ x, y }, scale);
+    this.steered.emit();
   }
 
   /** Shows a box as large as the uncovered part of the map allows. */
   fit(box: Box): void {
-    this.centre(box, Math.min(this.scaleToFit(box), LARGEST_FITTED_SCALE));
+    this.centre(box, this.fittedScale(box));
+  }
+
+  /** Whether all of a box is in the uncovered part of the map. */
+  shows({ left, top, right, bottom }: Box): boolean {
+    const { width, height } = this.clear();
+    const x = this.screenX((left + right) / 2);
+    const reach = ((right - left) / 2) * this.scale + FRAMED_MARGIN_PIXELS;
+    return (
+      x - reach >= 0 &&
+      x + reach <= width &&
+      this.screenY(top) - FRAMED_MARGIN_PIXELS >= this.height - height &&
+      this.screenY(bottom) + FRAMED_MARGIN_PIXELS <= this.height
+    );
+  }
+
+  /** Whether fitting a box would zoom in a long way. */
+  dwarfs(box: Box): boolean {
+    return this.scale < LOOSEST_FRAMING * this.fittedScale(box);
   }
 
   /** Brings a box to the middle of the uncovered part, zooming out only if it would not fit. */
   reveal(box: Box): void {
     this.centre(box, Math.min(this.scaleToFit(box), this.scale));
+    this.steered.emit();
   }
 
   moveTo(centre: Point, scale = this.scale): void {
@@ -117,6 +145,13 @@ export class MapView {
       whole - covered < LEAST_CLEAR_PIXELS ? whole : whole - covered;
     const [width, height] = [rest(this.width, right), rest(this.height, top)];
     return { width, height, middle: { x: width / 2, y: this.height - height / 2 } };
+  }
+
+  private fittedScale(box: Box): number {
+    const size = Math.max(box.right - box.left, box.bottom - box.top);
+    // No zoom would part objects that are this close.
+    const isOneSpot = size * LARGEST_FITTED_SCALE < 1;
+    return Math.min(this.scaleToFit(box), isOneSpot ? LONE_FITTED_SCALE : LARGEST_FITTED_SCALE);
   }
 
   private scaleToFit({ left, top, right, bottom }: Box): number {

@@ -1,5 +1,6 @@
 import type { Mirror } from "../state/mirror";
 import { Table } from "../table";
+import { Corrections } from "./corrections";
 import type { MapView } from "./map-view";
 import { clamp, mercatorX, mercatorY, type Point } from "./mercator";
 
@@ -37,6 +38,7 @@ export class Motion {
   version = 0;
   /** When the last glide ends. */
   restsAt = 0;
+  private readonly corrections: Corrections;
   private intervalMs = SHORTEST_GLIDE_MS;
   private lastRunningFrameAt: number | undefined;
 
@@ -44,6 +46,7 @@ export class Motion {
     private readonly mirror: Mirror,
     readonly now: () => number = () => Math.floor(performance.now()),
   ) {
+    this.corrections = new Corrections(mirror);
     mirror.placed.listen(({ slot }) => {
       this.table.reserve(slot + 1);
       // Heading there with no time to take puts a newcomer in place at once.
@@ -77,16 +80,22 @@ export class Motion {
       this.intervalMs += (interval - this.intervalMs) / 4;
     }
     this.lastRunningFrameAt = this.mirror.clock?.state === "running" ? now : undefined;
-    if (slots.length === 0) return;
+    const settling = this.corrections.advance(slots, now);
+    if (slots.length === 0 && settling.length === 0) return;
 
     const duration = Math.round(this.intervalMs * GLIDE_PER_INTERVAL);
     for (let index = 0; index < slots.length; index++) {
-      const slot = slots[index] ?? 0;
-      this.setOutFromCurrentPlace(slot, now);
-      this.aim(slot, now, duration);
+      this.glide(slots[index] ?? 0, now, duration);
     }
+    for (const slot of settling) this.glide(slot, now, duration);
     this.restsAt = Math.max(this.restsAt, now + duration);
     this.version++;
+  }
+
+  private glide(slot: number, now: number, duration: number): void {
+    if (this.corrections.of(slot)?.hasLeapt) this.aim(slot, 0, 0);
+    this.setOutFromCurrentPlace(slot, now);
+    this.aim(slot, now, duration);
   }
 
   private setOutFromCurrentPlace(slot: number, now: number): void {
@@ -104,9 +113,11 @@ export class Motion {
     const { mirror } = this;
     const { data } = this.table;
     const row = slot * MOTION_ROW_BYTES;
-    const y = Math.min(mercatorY(mirror.latitude(slot)) * FIXED_ONE, FIXED_ONE - 1);
-    data.setUint32(row + TO_X, mercatorX(mirror.longitude(slot)) * FIXED_ONE, true);
-    data.setUint32(row + TO_Y, y, true);
+    const track = this.corrections.of(slot);
+    const x = mercatorX(mirror.longitude(slot)) + (track?.x.offset ?? 0);
+    const y = mercatorY(mirror.latitude(slot)) + (track?.y.offset ?? 0);
+    data.setUint32(row + TO_X, x * FIXED_ONE, true);
+    data.setUint32(row + TO_Y, clamp(y * FIXED_ONE, 0, FIXED_ONE - 1), true);
     data.setUint32(row + START_MS, start, true);
     data.setUint32(row + DURATION_MS, duration, true);
     data.setUint16(row + TO_HEADING, (mirror.heading(slot) / 360) * 65536, true);

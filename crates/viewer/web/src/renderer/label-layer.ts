@@ -1,3 +1,4 @@
+import { printable } from "../elements/names";
 import type { Drawable, Label } from "../elements/scene";
 import { Declutter } from "../map/declutter";
 import type { MapModel } from "../map/map-model";
@@ -60,7 +61,7 @@ export class LabelLayer {
     const place = (label: Label, style: typeof LABEL, radius: number) => {
       if (this.placed.length === MOST_LABELS || !mode.shows(label.visualType)) return;
       if (!view.contains(this.locate(label, now, at), 0)) return;
-      const text = shorten(label.text);
+      const text = printable(label.text, LONGEST_TEXT);
       this.context.font = style.font;
       const size = { width: this.context.measureText(text).width, height: LINE_PIXELS };
       const gap = radius + GAP_PIXELS;
@@ -128,11 +129,4 @@ export class LabelLayer {
     out.y = view.screenY(y);
     return out;
   }
-}
-
-function shorten(text: string): string {
-  const characters = [...text];
-  return characters.length > LONGEST_TEXT
-    ? `${characters.slice(0, LONGEST_TEXT - 1).join("")}…`
-    : text;
 }

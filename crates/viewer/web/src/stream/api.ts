@@ -1,5 +1,8 @@
 // The server's routes. Addresses are relative, so the viewer also works under a proxy's prefix.
 
+import type { NetworkReport } from "./network";
+
+const NETWORK_PATIENCE_MS = 10_000;
 const API = "api/v1";
 
 export type Command =
@@ -34,6 +37,10 @@ export async function sendCommand(command: Command): Promise<void> {
 
 export async function fetchDetails(id: string, signal: AbortSignal): Promise<Details> {
   return (await request(`objects/${encodeURIComponent(id)}`, { signal })).json();
+}
+
+export async function fetchNetwork(): Promise<NetworkReport[]> {
+  return (await request("network", { signal: AbortSignal.timeout(NETWORK_PATIENCE_MS) })).json();
 }
 
 export async function fetchRelief(z: number, x: number, y: number): Promise<ImageBitmap> {

@@ -51,6 +51,12 @@ export interface Description {
   force: string;
   entity_type: string;
   definition?: string | null;
+  /** Such as "Leopard 2 A4". */
+  type_name?: string | null;
+  /** Site, application and entity, such as "1:3001:66". */
+  network_id?: string | null;
+  /** Another simulator owns it. */
+  remote?: boolean;
   symbol: string;
   points?: LatLon[];
   holes?: LatLon[][];

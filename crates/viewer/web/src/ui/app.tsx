@@ -1,9 +1,12 @@
 import type { Session } from "../session";
 import type { Link } from "../stream/connection";
+import { EmptyWorld } from "./empty-world";
 import { EventLog } from "./event-log";
 import { useSignals } from "./hooks";
 import { Inspector } from "./inspector";
 import { MapPanel, type StartDrawing } from "./map-panel";
+import { NetworkPanel } from "./network-panel";
+import { holdText } from "./network-text";
 import { ObjectList } from "./object-list";
 import { TopBar } from "./top-bar";
 
@@ -17,7 +20,9 @@ export function App({ session, startDrawing }: { session: Session; startDrawing:
       </div>
       <main>
         <MapPanel session={session} startDrawing={startDrawing} />
+        <EmptyWorld session={session} />
         <Inspector session={session} />
+        <NetworkPanel network={session.network} />
         <Banner session={session} />
       </main>
     </>
@@ -25,9 +30,11 @@ export function App({ session, startDrawing }: { session: Session; startDrawing:
 }
 
 function Banner({ session }: { session: Session }) {
-  useSignals([session.connection.changed, session.noticeChanged]);
+  const { network } = session;
+  useSignals([session.connection.changed, session.noticeChanged, network.changed]);
   const { link } = session.connection;
-  const text = session.notice ?? describe(link);
+  const text =
+    session.notice ?? describe(link) ?? (network.isStale ? undefined : holdText(network.reports));
   const calm = !session.notice && (link.state === "ended" || link.state === "connecting");
   return (
     <div class={calm ? "banner" : "banner warning"} role="status">

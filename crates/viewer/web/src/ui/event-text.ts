@@ -1,10 +1,18 @@
+import { printable } from "../elements/names";
 import type { SimEvent } from "../stream/protocol";
 import { words } from "./format";
 
 const TASK_PREFIX = "task-";
+const LONGEST_REASON = 300;
+/** What stands for an object that the network did not name. */
+const UNKNOWN_OBJECTS = new Map([
+  ["fired", "An unknown shooter"],
+  ["collided", "An unknown object"],
+]);
 const PREPOSITIONS = new Map([
   ["embarked", "on"],
   ["disembarked", "from"],
+  ["collided", "with"],
   ["fired", "at"],
   ["damaged", "by"],
   ["destroyed", "by"],
@@ -16,9 +24,11 @@ const PREPOSITIONS = new Map([
 export function eventText({ event, object, other, task, reason }: SimEvent) {
   // The task's name says that it is a task.
   const verb = task && event.startsWith(TASK_PREFIX) ? event.slice(TASK_PREFIX.length) : event;
-  const text = [words(verb), task, other && PREPOSITIONS.get(event)].filter(Boolean).join(" ");
+  const subject = !object && UNKNOWN_OBJECTS.get(event);
+  const action = event === "comment" && object ? "commented" : words(verb);
+  const text = [subject, action, task, other && PREPOSITIONS.get(event)].filter(Boolean).join(" ");
   return {
     before: object ? ` ${text}` : text.charAt(0).toUpperCase() + text.slice(1),
-    after: reason ? `: ${reason}` : "",
+    after: reason ? `: ${printable(reason, LONGEST_REASON)}` : "",
   };
 }

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { displayName } from "../elements/names";
 import type { Session } from "../session";
 import type { Mirror, MirroredObject } from "../state/mirror";
 import { type Details, fetchDetails } from "../stream/api";
@@ -21,16 +22,22 @@ function Panel({ session, object }: { session: Session; object: MirroredObject }
   useSignals([session.mirror.advanced], 200);
   const details = useDetails(session, object.id);
   const components = details?.components ?? [];
-  const rows = stateRows(session.mirror, object, details);
-  const identity = { definition: object.definition, type: object.entity_type, id: object.id };
+  const rows = { ...networkRows(object), ...stateRows(session.mirror, object, details) };
+  const identity = {
+    name: object.name,
+    definition: object.definition,
+    type: object.entity_type,
+    id: object.id,
+  };
   return (
-    <aside class="inspector" aria-label="Inspector">
+    <aside class="panel inspector" aria-label="Inspector">
       <header>
         <ObjectMark object={object} />
         <div>
-          <h2>{object.name}</h2>
+          <h2>{displayName(object)}</h2>
           <small>
             {object.force === "other" && object.kind !== "entity" ? "" : object.force} {object.kind}
+            {object.remote && " · remote"}
           </small>
         </div>
         <IconButton
@@ -60,6 +67,10 @@ function Panel({ session, object }: { session: Session; object: MirroredObject }
       </div>
     </aside>
   );
+}
+
+function networkRows({ type_name, network_id }: MirroredObject) {
+  return { ...(type_name && { type: type_name }), ...(network_id && { "network id": network_id }) };
 }
 
 function stateRows(mirror: Mirror, object: MirroredObject, details: Details | undefined) {

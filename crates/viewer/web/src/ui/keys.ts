@@ -4,7 +4,7 @@ import { SEARCH_ID } from "./object-list";
 const PAN_PIXELS = 80;
 
 export function attachKeys(session: Session): void {
-  const { map } = session;
+  const { map, network } = session;
   const actions: Record<string, () => void> = {
     " ": () => session.togglePause(),
     ".": () => session.command({ command: "step" }),
@@ -20,8 +20,9 @@ export function attachKeys(session: Session): void {
     l: () => map.mode.toggle("label"),
     v: () => map.mode.toggle("velocity-vector"),
     t: () => map.mode.toggle("track-history"),
+    n: () => network.showPanel(!network.isPanelOpen),
     "/": () => document.getElementById(SEARCH_ID)?.focus(),
-    escape: () => session.select(undefined),
+    escape: () => (network.isPanelOpen ? network.showPanel(false) : session.select(undefined)),
   };
 
   addEventListener("keydown", (event) => {

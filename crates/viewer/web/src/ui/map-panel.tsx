@@ -31,7 +31,8 @@ export function MapPanel({
     if (!host) return;
     const measure = () => map.view.resize(host.clientWidth, host.clientHeight);
     measure();
-    map.view.covered = () => coveredEdges(host, session.selected !== undefined);
+    map.view.covered = () =>
+      coveredEdges(host, session.network.isPanelOpen ? "network" : session.selected && "inspector");
     new ResizeObserver(measure).observe(host);
     setDrawing(startDrawing(host));
     attachGestures(host, map.view, {

@@ -1,9 +1,10 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { displayName } from "../elements/names";
 import type { Session } from "../session";
 import type { MirroredObject } from "../state/mirror";
 import { words } from "./format";
 import { useSignals } from "./hooks";
-import { ObjectMark } from "./object-mark";
+import { ObjectMark, RemoteMark } from "./object-mark";
 import { search } from "./search";
 
 const MOST_ROWS = 200;
@@ -36,7 +37,7 @@ export function ObjectList({ session }: { session: Session }) {
       <input
         id={SEARCH_ID}
         type="search"
-        placeholder="Search name, force or type"
+        placeholder="Search name, type or id"
         aria-label="Search objects"
         autocomplete="off"
         value={query}
@@ -52,8 +53,11 @@ export function ObjectList({ session }: { session: Session }) {
               onClick={() => session.reveal(object)}
             >
               <ObjectMark object={object} />
-              <span class="name">{object.name}</span>
-              <small>{shortType(object)}</small>
+              <span class="name">{displayName(object)}</span>
+              <small>
+                {(elements.isNameShared(object.name) && object.network_id) || shortType(object)}
+              </small>
+              {object.remote && <RemoteMark />}
             </button>
           </li>
         ))}
@@ -64,7 +68,9 @@ export function ObjectList({ session }: { session: Session }) {
   );
 }
 
-function shortType({ kind, definition }: MirroredObject): string {
+function shortType({ kind, definition, type_name, remote }: MirroredObject): string {
+  // A local object's definition says more than its type does.
+  if (type_name && (remote || !definition)) return type_name;
   return kind === "entity" || kind === "static"
     ? words(definition?.split(/[.:]/).at(-1) ?? "")
     : kind;

@@ -34,3 +34,13 @@ export function ObjectMark({ object }: { object: Description }) {
     </svg>
   );
 }
+
+/** Radio waves, for an object that another simulator owns. */
+export function RemoteMark() {
+  return (
+    <svg class="remote-mark" viewBox="0 0 14 14" role="img">
+      <title>Remote</title>
+      <path d="M3 11h.1M3 7a4 4 0 0 1 4 4M3 3a8 8 0 0 1 8 8" />
+    </svg>
+  );
+}

@@ -5,8 +5,9 @@ const KINDS = ["unit", "entity", "waypoint", "route", "area", "marker", "static"
 const names = new Intl.Collator("en", { numeric: true });
 
 /**
- * The objects whose name, force, kind or definition holds every word of the query. Only the first
- * `limit` to have arrived are sorted and given, which keeps a search of a huge run quick.
+ * The objects whose name, force, kind, definition, type name or network id holds every word of the
+ * query. Only the first `limit` to have arrived are sorted and given, which keeps a search of a huge
+ * run quick.
  */
 export function search(elements: Iterable<Element>, query: string, limit: number) {
   const patterns = query
@@ -16,15 +17,25 @@ export function search(elements: Iterable<Element>, query: string, limit: number
   const found: MirroredObject[] = [];
   let more = false;
   for (const { object } of elements) {
-    const { name, force, kind, definition } = object;
+    const { name, force, kind, definition, type_name, network_id } = object;
     const has = (word: RegExp) =>
-      word.test(name) || word.test(force) || word.test(kind) || word.test(definition ?? "");
+      word.test(name) ||
+      word.test(force) ||
+      word.test(kind) ||
+      word.test(definition ?? "") ||
+      word.test(type_name ?? "") ||
+      word.test(network_id ?? "");
     if (!patterns.every(has)) continue;
     more = found.length === limit;
     if (more) break;
     found.push(object);
   }
-  found.sort((a, b) => rank(a) - rank(b) || names.compare(a.name, b.name));
+  found.sort(
+    (a, b) =>
+      rank(a) - rank(b) ||
+      names.compare(a.name, b.name) ||
+      names.compare(a.network_id ?? "", b.network_id ?? ""),
+  );
   return { found, more };
 }
 

@@ -3,6 +3,8 @@ import type { Clock } from "../stream/protocol";
 import { formatElapsed, scenarioTime } from "./format";
 import { useSignals } from "./hooks";
 import { IconButton } from "./icon-button";
+import { NetworkChip } from "./network-chip";
+import { holdText } from "./network-text";
 
 const SPEEDS = [0.5, 1, 2, 5, 10, 20, 50, 100, "max"] as const;
 /** The share of the speed asked for, under which the run counts as falling short. */
@@ -10,8 +12,8 @@ const KEEPING_UP = 0.9;
 
 /** The scenario's name, its clock, and the controls for that clock. */
 export function TopBar({ session }: { session: Session }) {
-  const { mirror, connection } = session;
-  useSignals([mirror.started, mirror.advanced, connection.changed], 100);
+  const { mirror, connection, network } = session;
+  useSignals([mirror.started, mirror.advanced, connection.changed, network.changed], 100);
   const { run, clock } = mirror;
   return (
     <header class="top-bar">
@@ -20,6 +22,7 @@ export function TopBar({ session }: { session: Session }) {
         <span class="product">Theatrum</span>
         {run?.scenario}
       </h1>
+      <NetworkChip network={network} />
       {run && clock && (
         <>
           <Times start={run.start} clock={clock} />
@@ -53,7 +56,9 @@ function Times({ start, clock }: { start: string; clock: Clock }) {
 function Controls({ session, clock }: { session: Session; clock: Clock }) {
   const disabled = !session.live;
   const running = clock.state === "running";
-  const state = disabled && clock.state !== "ended" ? "offline" : clock.state;
+  const liveState = holdText(session.network.reports) ? "waiting" : clock.state;
+  const lastState = clock.state === "ended" ? "ended" : "offline";
+  const state = disabled ? lastState : liveState;
   const asked = roundSpeed(clock.speedAsked);
   // The command line and the API can ask for speeds that have no button.
   const speeds = SPEEDS.some((speed) => speed === asked) ? SPEEDS : [asked, ...SPEEDS];

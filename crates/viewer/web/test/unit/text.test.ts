@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { displayName, printable } from "../../src/elements/names";
 import { Session } from "../../src/session";
 import type { SimEvent } from "../../src/stream/protocol";
 import { eventText } from "../../src/ui/event-text";
@@ -74,6 +75,14 @@ test("events read as sentences", () => {
   assert.equal(read("disembarked", { other: "B" }), "A disembarked from B");
   assert.equal(read("warning", { object: "", reason: "no terrain" }), "Warning: no terrain");
   assert.equal(read("ran-dry", {}), "A ran dry");
+  assert.equal(read("comment", { reason: "Hold" }), "A commented: Hold");
+  assert.equal(read("comment", { object: "", reason: "Start" }), "Comment: Start");
+  assert.equal(read("comment", { reason: "x".repeat(9000) }).length, "A commented: ".length + 300);
+  assert.equal(read("collided", { other: "B" }), "A collided with B");
+  assert.equal(
+    read("fired", { object: "", other: "B", reason: "AGM-114" }),
+    "An unknown shooter fired at B: AGM-114",
+  );
 });
 
 test("scalars are short, and none is blank", () => {
@@ -107,4 +116,33 @@ test("sections do not repeat the rows, and number the instances of one name", ()
     "(kinematics)",
   ]);
   assert.equal(titles({})[0], "damage");
+});
+
+test("a search finds type names and network ids, which also order namesakes", () => {
+  const { mirror, elements } = new Session();
+  const tank = (key: number) =>
+    truck(key, { name: "T", type_name: "Leopard 2 A4", network_id: `1:3001:${key}` });
+  arrive(mirror, [tank(66), tank(7), truck(1, { type_name: null, network_id: null })]);
+  const keys = (query: string) => search(elements.all(), query, 9).found.map(({ key }) => key);
+  assert.deepEqual([keys("leopard a4"), keys("3001:66"), keys("null")], [[7, 66], [66], []]);
+});
+
+test("a repeated name is found for as long as any object has it", () => {
+  const { mirror, elements } = new Session();
+  arrive(mirror, [truck(0, { name: "T" }), truck(1, { name: "T" })]);
+  assert.ok(elements.isNameShared("T"));
+  mirror.apply({ type: "removed", keys: [1] });
+  assert.deepEqual([elements.named("T")?.id, elements.isNameShared("T")], ["id-0", false]);
+  mirror.apply({ type: "removed", keys: [0] });
+  assert.equal(elements.named("T"), undefined);
+});
+
+test("any name is shown as one short line that is not blank", () => {
+  assert.equal(printable("a\u0000b\r\nc\u202e"), "a\ufffdb c\ufffd");
+  assert.deepEqual(
+    [3, 4, 5000].map((count) => printable("🚁".repeat(count), 3)),
+    ["🚁🚁🚁", "🚁🚁…", "🚁🚁…"],
+  );
+  assert.equal(displayName(truck(0, { name: "  ", network_id: "1:2:3" })), "1:2:3");
+  assert.equal(displayName(truck(0, { name: "" })), "Unnamed");
 });
