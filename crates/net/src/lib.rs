@@ -1,5 +1,6 @@
 //! Connections to other simulators, and the part that says what they are told.
 
+pub mod capture;
 mod interface;
 mod memory;
 
