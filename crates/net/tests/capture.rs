@@ -1,5 +1,7 @@
 //! Captures: real ones, Wireshark's conversions of them, and ones built here byte by byte.
 
+mod support;
+
 use std::fs;
 use std::io::Write;
 use std::net::SocketAddr;
@@ -10,19 +12,7 @@ use flate2::{Compression, write::GzEncoder};
 use tempfile::NamedTempFile;
 use theatrum_net::capture::Capture;
 
-/// What a test needs from outside. Without it the test is skipped, except in CI.
-fn needed(is_there: bool, what: &str) -> Option<()> {
-    if !is_there {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "{what} is missing");
-        eprintln!("skipped: {what} is missing");
-    }
-    is_there.then_some(())
-}
-
-fn data() -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data");
-    needed(folder.is_dir(), &folder.display().to_string()).map(|()| folder)
-}
+use support::{data, needed};
 
 fn data_and_wireshark() -> Option<PathBuf> {
     needed(Command::new("editcap").arg("-h").output().is_ok(), "Wireshark").and_then(|()| data())

@@ -10,6 +10,7 @@ mod command_schema;
 mod commands;
 mod failure;
 mod guard;
+mod labels;
 mod link;
 mod objects;
 mod pages;

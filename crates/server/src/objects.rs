@@ -10,6 +10,7 @@ use theatrum_record::{Pose, rounded};
 use utoipa::ToSchema;
 
 use crate::failure::Failure;
+use crate::labels;
 use crate::link::Link;
 
 /// One object in the current frame.
@@ -46,10 +47,14 @@ pub(crate) struct Row {
     damage: &'static str,
     /// Its seven-field entity type.
     r#type: String,
+    /// What that type is called, such as `BGM-71 TOW` or `Tank (Germany)`.
+    type_name: String,
     /// The path of its definition.
     definition: String,
     /// Whether another simulator owns it.
     remote: bool,
+    /// How other simulators name it: `site:application:entity`.
+    network_id: String,
     /// What an entity or a unit is doing and why, in one sentence.
     #[serde(skip_serializing_if = "Option::is_none")]
     activity: Option<String>,
@@ -100,8 +105,10 @@ impl Copied {
             speed,
             damage: damage.name(),
             r#type: identity.object_type().to_string(),
+            type_name: labels::type_name(&identity),
             definition: identity.definition().path().to_owned(),
             remote: identity.is_remote(),
+            network_id: identity.network_id().to_string(),
             activity,
             components: None,
         }

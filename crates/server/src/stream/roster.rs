@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use theatrum_core::value::{Value, json};
-use theatrum_core::{Force, Handle, Identity, Object, Shape, Vertex, WorldView};
+use theatrum_core::{Handle, Identity, Object, Shape, Vertex, WorldView};
+
+use crate::labels;
 
 pub(super) struct Member {
     pub handle: Handle,
     /// Stands for the object in frames. Keys are reused, so that clients can index arrays by them.
     pub key: u32,
     identity: Identity,
+    has_stand_in_symbol: bool,
     shape: Option<Shape>,
 }
 
@@ -27,26 +30,15 @@ impl Member {
             "kind": identity.object_type().kind(),
             "force": identity.force(),
             "entity_type": identity.object_type(),
+            "type_name": labels::type_name(identity),
             "definition": identity.definition().path(),
-            "symbol": symbol(identity),
+            "symbol": labels::symbol(identity, self.has_stand_in_symbol),
+            "remote": identity.is_remote(),
+            "network_id": identity.network_id(),
             "points": shape.map_or(json!([]), |shape| line(&shape.points)),
             "holes": shape.iter().flat_map(|shape| &shape.holes).map(line).collect::<Value>(),
         })
     }
-}
-
-/// The definition's symbol, with the side in its second letter or its fourth digit.
-fn symbol(identity: &Identity) -> String {
-    let mut code = identity.definition().symbol().unwrap_or("SUZP-----------").to_owned();
-    let (letter, digit) = match identity.force() {
-        Force::Friendly => ("F", "3"),
-        Force::Opposing => ("H", "6"),
-        Force::Neutral => ("N", "4"),
-        Force::Other => ("U", "1"),
-    };
-    let (place, side) = if code.len() > 15 { (3, digit) } else { (1, letter) };
-    code.replace_range(place..=place, side);
-    code
 }
 
 /// All objects that are drawn, in the order of their handles. Snapshots share it for as long as it stays true.
@@ -73,13 +65,13 @@ impl Roster {
             let same = known.next_if(|member| {
                 member.handle == object.handle() && member.shape.as_ref() == object.get()
             });
-            members.push(same.cloned().unwrap_or_else(|| self.enrol(object)));
+            members.push(same.cloned().unwrap_or_else(|| self.enrol(object, world)));
         }
         self.free_keys.extend(known.map(|gone| gone.key));
         self.members = Arc::new(members);
     }
 
-    fn enrol(&mut self, object: Object<'_>) -> Arc<Member> {
+    fn enrol(&mut self, object: Object<'_>, world: &WorldView) -> Arc<Member> {
         let key = self.free_keys.pop().unwrap_or_else(|| {
             self.keys += 1;
             self.keys - 1
@@ -88,6 +80,7 @@ impl Roster {
             handle: object.handle(),
             key,
             identity: object.identity().clone(),
+            has_stand_in_symbol: labels::has_stand_in_symbol(object.identity(), world),
             shape: object.get().cloned(),
         })
     }

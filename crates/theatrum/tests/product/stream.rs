@@ -142,3 +142,38 @@ fn only_a_forces_first_sighting_of_another_is_news() {
     seen.sort_unstable();
     assert_eq!(seen, ["Parked", "Second", "Third", "Truck"]);
 }
+
+#[test]
+fn types_are_named_and_drawn_as_what_they_are() {
+    let served = Served::start(&[]);
+    served.command(json!({ "command": "pause" }));
+    let own_symbol = json!({ "symbol": "SUAPMFK" });
+    let cases = [
+        ("1:2:225:3:0:0:0", json!({}), "Bomber (United States)", "APMFB--------"),
+        ("1:2:225:3:0:0:0", own_symbol, "Bomber (United States)", "APMFK--------"),
+        ("1:1:222:1:1:1:0", json!({}), "T-80", "GPEVAT-------"),
+        ("sim:units.truck-platoon", json!({}), "Platoon", "GPUST----D---"),
+        ("sim:statics.tower", json!({}), "Tower", ""),
+    ];
+    for (n, (kind, set, ..)) in cases.iter().enumerate() {
+        let name = format!("Case{n}");
+        served.command(
+            json!({ "command": "create", "name": name, "type": kind, "at": "45, 10", "set": set }),
+        );
+    }
+    let mut viewer = Viewer::join(&served);
+    viewer.read_until(|frame| frame.records.len() >= 3 + cases.len());
+    let added: Vec<_> =
+        viewer.texts.iter().filter_map(|text| text["objects"].as_array()).flatten().collect();
+    for (n, (_, _, type_name, symbol)) in cases.into_iter().enumerate() {
+        let object = added.iter().find(|object| object["name"] == format!("Case{n}")).unwrap();
+        assert!(object["type_name"] == type_name && object["remote"] == false, "{object}");
+        assert!(object["symbol"].as_str().unwrap().ends_with(symbol), "{object}");
+        assert_eq!(object["network_id"].as_str().unwrap().split(':').count(), 3);
+        let row = served.get(&format!("/objects/Case{n}"));
+        assert!(
+            row["type_name"] == type_name && row["network_id"] == object["network_id"],
+            "{row}"
+        );
+    }
+}
