@@ -6,8 +6,8 @@ use uuid::Uuid;
 
 use crate::value::{self, Value};
 use crate::{
-    Afterwards, Fault, Handle, Link, NetworkId, NewObject, Object, Offset, Pace, Relation,
-    RemoteState,
+    Afterwards, Fault, Handle, Link, NetworkId, NewObject, Object, Occurrence, Offset, Pace,
+    Reckoning, Relation, RemoteState, Share,
 };
 
 /// Names an object: by handle, by UUID or by name.
@@ -180,14 +180,26 @@ pub enum Command {
         relation: Relation,
     },
     /// Creates or updates the copy of another simulator's object.
+    Reflect(Box<RemoteState>),
+    /// Updates only its motion.
     #[non_exhaustive]
-    Reflect {
+    Reckon {
+        /// Its identity on the network.
+        id: NetworkId,
         /// What was heard.
-        state: Box<RemoteState>,
-        /// Components that it had, and has no longer: name and instance.
-        #[serde(default)]
-        dropped: Vec<(String, u16)>,
+        reckoning: Box<Reckoning>,
     },
+    /// Takes in what has happened in another simulator.
+    Witness(Occurrence),
+    /// Sets this engine's part in a shared scenario.
+    #[doc(hidden)]
+    Share(Share),
+    /// Sets the clock forward to that of a shared scenario.
+    #[doc(hidden)]
+    SkipTo { frame: u64 },
+    /// Ends the run, as another engine's has ended.
+    #[doc(hidden)]
+    End { reason: String },
     /// Removes the copy of another simulator's object.
     #[non_exhaustive]
     Forget {
@@ -259,7 +271,14 @@ impl Command {
 
     /// Whether it is one that only a connection gives.
     pub fn is_from_network(&self) -> bool {
-        matches!(self, Self::Reflect { .. } | Self::Forget { .. })
+        use Command::{End, Forget, Reckon, Reflect, Share, SkipTo, Witness};
+        matches!(self, Reflect(_) | Reckon { .. } | Forget { .. } | Witness(_))
+            || matches!(self, Share(_) | SkipTo { .. } | End { .. })
+    }
+
+    /// Whether it only paces the run, and so changes no result.
+    pub(crate) fn is_for_the_clock(&self) -> bool {
+        matches!(self, Self::Pause | Self::Resume | Self::Step { .. } | Self::Speed { .. })
     }
 }
 

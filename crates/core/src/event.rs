@@ -5,7 +5,7 @@ use std::fmt;
 
 use theatrum_geo::DVec3;
 
-use crate::Handle;
+use crate::{Handle, ObjectType};
 
 /// A sort of event, known by its name. Models and users declare their own as constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,6 +22,14 @@ impl EventKind {
     pub const EMBARKED: Self = Self("embarked");
     /// The object left the other.
     pub const DISEMBARKED: Self = Self("disembarked");
+    /// The object fired, at the other if there is one. The reason names the munition.
+    pub const FIRED: Self = Self("fired");
+    /// The object's round or missile went off. The other is what it hit, if anything.
+    pub const DETONATED: Self = Self("detonated");
+    /// Another simulator says that the object ran into the other.
+    pub const COLLIDED: Self = Self("collided");
+    /// Another simulator, or its object, said the words that are the reason.
+    pub const COMMENT: Self = Self("comment");
     /// The signal that is the reason was raised, by the object or from outside.
     pub const SIGNAL: Self = Self("signal");
     /// The object ended the run, for a reason.
@@ -41,7 +49,7 @@ impl EventKind {
 
     /// An event of this kind about `object`.
     pub fn of(self, object: Handle) -> Event {
-        Event { kind: self, object, other: None, task: None, reason: None, place: None }
+        Event { kind: self, object, other: None, task: None, reason: None, detail: None }
     }
 }
 
@@ -66,7 +74,19 @@ pub struct Event {
     /// Why it happened.
     pub reason: Option<Cow<'static, str>>,
     // Few events have one.
-    place: Option<Box<DVec3>>,
+    detail: Option<Box<(DVec3, Option<Round>)>>,
+}
+
+/// What peers are told of a round that was fired here, or went off here.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Round {
+    pub munition: ObjectType,
+    /// The munition, if it flies as an entity.
+    pub projectile: Option<Handle>,
+    /// Metres a second.
+    pub speed: f64,
+    pub is_dud: bool,
 }
 
 impl Event {
@@ -84,13 +104,26 @@ impl Event {
 
     /// Says where it happened, if that was away from its object.
     pub fn at(&mut self, position: DVec3) -> &mut Self {
-        self.place = Some(Box::new(position));
+        self.detail = Some(Box::new((position, None)));
         self
     }
 
     /// The geocentric position that it was given.
     pub fn position(&self) -> Option<DVec3> {
-        self.place.as_deref().copied()
+        self.detail.as_ref().map(|detail| detail.0)
+    }
+
+    /// Says where a round was aimed or went off, and what it was.
+    #[doc(hidden)]
+    pub fn of_round(&mut self, position: DVec3, round: Option<Round>) -> &mut Self {
+        self.detail = Some(Box::new((position, round)));
+        self
+    }
+
+    /// The round that it was given.
+    #[doc(hidden)]
+    pub fn round(&self) -> Option<Round> {
+        self.detail.as_ref()?.1
     }
 
     /// Says why.

@@ -98,6 +98,11 @@ impl Fault {
         Self { remedy: remedy.into(), ..self }
     }
 
+    /// The name that no object has, if that is the fault.
+    pub fn unknown_name(&self) -> Option<String> {
+        serde_json::from_str(self.cause.strip_prefix("unknown name ")?).ok()
+    }
+
     /// The key that its table cannot have, if that is the fault.
     pub fn unknown_key(&self) -> Option<&str> {
         match (self.subject, self.path.last()) {

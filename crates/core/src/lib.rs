@@ -36,10 +36,13 @@ pub use components::{
     Appearance, Colour, Component, Damage, Kinematics, Player, Shape, Store, Stores, Structure,
     Vertex,
 };
-pub use connection::{Connection, ConnectionId, News, RemoteState, Shared};
+pub use connection::{
+    Connection, ConnectionId, Effects, News, Occurrence, Outcome, Outgoing, Path, Reckoning,
+    RemoteState, Shared, Shot,
+};
 pub use definition::{Catalog, Definition, Member};
 pub use error::Error;
-pub use event::{Event, EventKind};
+pub use event::{Event, EventKind, Round};
 pub use fault::{Fault, Step, nearest};
 pub use object::{
     Category, Force, Handle, Identity, NetworkId, NewObject, Object, ObjectKind, ObjectType,
@@ -55,4 +58,4 @@ pub use store::{PAGE_ROWS, RowSet, Writer};
 pub use uuid::Uuid;
 pub use value::Value;
 pub use workers::Workers;
-pub use world::{MAX_OBJECTS, Reaction, Subscription, World, WorldSettings, WorldView};
+pub use world::{MAX_OBJECTS, Reaction, Share, Subscription, World, WorldSettings, WorldView};

@@ -13,8 +13,8 @@ use crate::selection::PredicateKind;
 use crate::store::{ComponentKind, ScratchKind};
 use crate::value::same_key;
 use crate::{
-    Appearance, Behaviour, Component, Damage, Error, Fault, Kinematics, Object, Player, Role,
-    Shape, Shared, Stores, Structure, Test, WorldView,
+    Appearance, Behaviour, Component, Damage, Error, Fault, Kinematics, Object, Player, Reckoning,
+    Role, Shape, Shared, Stores, Structure, Test, WorldView,
 };
 
 /// Every kind of component, scratch value and part that objects can be made of.
@@ -51,6 +51,7 @@ impl Default for Registry {
                 .component::<Player>("player")?
                 .component::<Description>("description")?
                 .component::<Shared>("network")?
+                .component::<Reckoning>("reckoning")?
                 .component::<Ownership>("ownership")?
                 .component::<Attachment>("attachment")?
                 .component::<Embarkation>("embarkation")?
@@ -205,7 +206,8 @@ impl Registry {
     }
 
     pub(crate) fn component_named(&self, name: &str) -> Result<&Arc<ComponentKind>, Fault> {
-        let found = self.components.iter().find(|kind| same_key(&kind.name, name));
+        let found = self.components.iter().find(|kind| kind.name == name);
+        let found = found.or_else(|| self.components.iter().find(|kind| kind.is_named(name)));
         found.ok_or_else(|| {
             Fault::unknown("component", name, self.components.iter().map(|kind| &kind.name))
         })

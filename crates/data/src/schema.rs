@@ -110,6 +110,7 @@ fn scenario_keys(registry: &Registry, generator: &mut SchemaGenerator) -> Table 
         "seed": described::<u64>("Decides all random numbers.", generator),
         "rate": described::<f64>("Frames in a simulated second.", generator),
         "duration": described::<Seconds>("The simulated time after which a run ends.", generator),
+        "dis": registry.schema_of("table", "dis", generator),
         "parameters": { "description": "Values that are used as \"$name\", and that --set can change.", "type": "object" },
     })));
     let overrides = json!({

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use theatrum_core::{Connection, Fault, NetworkId, News, RemoteState, WorldView};
+use theatrum_core::{Connection, Fault, NetworkId, News, Outgoing, RemoteState, World};
 
 /// The latest unread news of each object. So a simulation that is not stepped costs its peer no
 /// more memory as time goes on.
@@ -39,20 +39,18 @@ impl MemoryConnection {
 }
 
 impl Connection for MemoryConnection {
-    fn receive(&mut self, _: &WorldView, news: &mut Vec<News>) -> Result<(), Fault> {
+    fn receive(&mut self, _: &World, news: &mut Vec<News>) -> Result<(), Fault> {
         news.extend(std::mem::take(&mut *self.inbox.open()).into_values());
         Ok(())
     }
 
-    fn send(&mut self, world: &WorldView, removed: &[NetworkId]) -> Result<(), Fault> {
+    fn send(&mut self, frame: &Outgoing<'_>) -> Result<(), Fault> {
         let mut outbox = self.outbox.open();
+        let removed = frame.removed().map(|object| object.identity().network_id());
         outbox.extend(
-            removed
-                .iter()
-                .filter(|id| self.sent.remove(id).is_some())
-                .map(|id| (*id, News::Gone(*id))),
+            removed.filter(|id| self.sent.remove(id).is_some()).map(|id| (id, News::Gone(id))),
         );
-        for state in world.published().map(RemoteState::of) {
+        for state in frame.published().map(|object| RemoteState::of(object, frame)) {
             if self.sent.get(&state.id) != Some(&state) {
                 self.sent.insert(state.id, state.clone());
                 outbox.insert(state.id, News::State(Box::new(state)));
@@ -61,7 +59,7 @@ impl Connection for MemoryConnection {
         Ok(())
     }
 
-    fn close(&mut self, _: &WorldView) {
+    fn close(&mut self, _: &World) {
         self.outbox
             .open()
             .extend(std::mem::take(&mut self.sent).into_keys().map(|id| (id, News::Gone(id))));

@@ -56,8 +56,8 @@ pub(crate) async fn apply(
     let command = Command::read(&written).map_err(refused)?;
     if command.is_from_network() {
         return Err(refused(Fault::new(
-            "only a connection changes remote objects",
-            "change it in the simulator that owns it",
+            "only a connection gives this command",
+            "change a remote object in the simulator that owns it",
         )));
     }
     let applied = link.with_world(move |world| {

@@ -18,7 +18,7 @@ pub(crate) fn type_name(identity: &Identity) -> String {
     if !(is_bundled(identity) && has_definitions_type(identity)) {
         return theatrum_net::type_name(object_type);
     }
-    // Bundled statics and stores have categories of their own: SISO would call a runway a bridge.
+    // SISO has no word for several bundled statics, such as a taxiway.
     match identity.definition().path()[BUNDLED.len()..].split_once('.') {
         Some(("statics" | "stores", name)) => {
             let mut words = name.replace('-', " ");

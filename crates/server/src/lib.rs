@@ -12,6 +12,7 @@ mod failure;
 mod guard;
 mod labels;
 mod link;
+mod network;
 mod objects;
 mod pages;
 mod relief;

@@ -9,7 +9,7 @@ use utoipa::OpenApi;
 
 use crate::guard::{self, Guard};
 use crate::link::Link;
-use crate::{commands, failure, objects, pages, relief, stream};
+use crate::{commands, failure, network, objects, pages, relief, stream};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -18,7 +18,14 @@ use crate::{commands, failure, objects, pages, relief, stream};
         description = "Reads and commands a running simulation.",
         version = "1"
     ),
-    paths(objects::list, objects::one, commands::apply, relief::tile, stream::socket::open)
+    paths(
+        objects::list,
+        objects::one,
+        commands::apply,
+        network::status,
+        relief::tile,
+        stream::socket::open
+    )
 )]
 struct Api;
 
@@ -30,6 +37,7 @@ pub(crate) fn router(link: Link, guard: Arc<Guard>) -> Router {
             "/api/v1/commands",
             post(commands::apply).layer(DefaultBodyLimit::max(commands::MOST_BYTES)),
         )
+        .route("/api/v1/network", get(network::status))
         .route("/api/v1/relief/{z}/{x}/{y}", get(relief::tile))
         .route("/api/v1/stream", get(stream::socket::open))
         .route("/api/v1/openapi.json", get(async || Json(Api::openapi())))

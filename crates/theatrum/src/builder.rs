@@ -34,6 +34,8 @@ pub struct SimulationBuilder {
     pub(crate) threads: Option<usize>,
     pub(crate) application: Option<(u16, u16)>,
     pub(crate) index_filter: Option<Predicate>,
+    pub(crate) own: Vec<String>,
+    pub(crate) peers: usize,
 }
 
 impl Default for SimulationBuilder {
@@ -54,6 +56,8 @@ impl Default for SimulationBuilder {
             threads: None,
             application: None,
             index_filter: None,
+            own: Vec::new(),
+            peers: 0,
         }
     }
 }
@@ -168,10 +172,23 @@ impl SimulationBuilder {
         Self { threads: Some(threads), ..self }
     }
 
-    /// The first two numbers of its objects' network identities, 1 and 1 by default. Connected
-    /// simulations each need their own.
+    /// The first two numbers of its objects' network identities, in place of the scenario's
+    /// `dis.app`. Without either they are 1 and 1, or 1 and a random number if the scenario asks for
+    /// DIS. Connected simulations each need their own.
     pub fn application(self, site: u16, application: u16) -> Self {
         Self { application: Some((site, application)), ..self }
+    }
+
+    /// Simulates only this force or unit, and any others that are owned, and leaves the rest to
+    /// other engines that load the same scenario.
+    pub fn own(mut self, force_or_unit: impl Into<String>) -> Self {
+        self.own.push(force_or_unit.into());
+        self
+    }
+
+    /// [Holds](theatrum_core::World::is_held) the start of a shared scenario until so many other engines have joined.
+    pub fn peers(self, peers: usize) -> Self {
+        Self { peers, ..self }
     }
 
     /// Leaves out of spatial queries, and so hides from sensors, the objects that do not pass this
@@ -204,7 +221,7 @@ impl SimulationBuilder {
         self.load_toml("format = 1\nterrain.engine = 'flat'")
     }
 
-    fn load_from(
+    pub(crate) fn load_from(
         &self,
         source: Source<'_>,
         progress: &mut dyn FnMut(Progress),

@@ -22,6 +22,7 @@ mod fixture;
 #[cfg(doctest)]
 mod guards;
 mod loading;
+mod ownership;
 mod simulation;
 
 #[cfg(doctest)]
@@ -37,11 +38,11 @@ pub use theatrum_core::{
     Afterwards, Appearance, Behaviour, Category, Colour, Command, Component, Connection,
     ConnectionId, Damage, Definition, Error, Event, EventKind, Fault, Fired, Force, Handle,
     Identity, Init, Input, Kinematics, Link, List, MAX_OBJECTS, Member, Message, NetworkId,
-    NewObject, NewPlan, NewTask, News, Object, ObjectKind, ObjectRef, ObjectType, Offset,
-    PAGE_ROWS, Pace, Page, Part, Placed, Player, Predicate, Random, Reaction, Refresh, Refused,
-    Region, Relation, RemoteState, Reply, Role, RowSet, RunControl, Shape, Shared, SpatialIndex,
-    Step, Store, Stores, Structure, Subscription, Test, Tick, TypePattern, Uuid, Value, Vertex,
-    Watch, World, WorldView, Writer,
+    NewObject, NewPlan, NewTask, News, Object, ObjectKind, ObjectRef, ObjectType, Occurrence,
+    Offset, Outcome, Outgoing, PAGE_ROWS, Pace, Page, Part, Path, Placed, Player, Predicate,
+    Random, Reaction, Reckoning, Refresh, Refused, Region, Relation, RemoteState, Reply, Role,
+    RowSet, RunControl, Shape, Shared, Shot, SpatialIndex, Step, Store, Stores, Structure,
+    Subscription, Test, Tick, TypePattern, Uuid, Value, Vertex, Watch, World, WorldView, Writer,
 };
 pub use theatrum_data::{Diagnostic, Diagnostics, TerrainSite};
 pub use theatrum_models::{Doer, Status, Task};

@@ -1,12 +1,15 @@
 //! Loading a scenario in stages, each of which goes on past faults so that one pass finds them all.
 
+use std::hash::{BuildHasher, RandomState};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use theatrum_core::{Catalog, Error, Workers, World};
+use theatrum_core::{Catalog, Error, Workers, World, value};
 use theatrum_data::{Archive, Archives, Config, Definitions, Report, Scenario};
+use theatrum_net::dis;
 
+use crate::ownership::keep_own;
 use crate::{Simulation, SimulationBuilder};
 
 /// A step of loading. They come in this order.
@@ -132,7 +135,14 @@ impl<'a> Loader<'a> {
         let settings = scenario.settings().clone();
         let mut world = settings.world;
         world.seed = builder.seed.unwrap_or(world.seed);
-        world.application = builder.application.unwrap_or(world.application);
+        let dis = scenario.table("dis", |table| value::read(table).and_then(dis::Settings::check));
+        let dis = dis.unwrap_or_default();
+        let chosen = builder.application.or(dis.app.map(|dis::Application(site, app)| (site, app)));
+        world.application =
+            chosen.or_else(|| dis.is_wanted().then(any_application)).unwrap_or(world.application);
+        if dis.listen.is_some() {
+            scenario.open_to_network();
+        }
         world.index_filter = builder.index_filter.clone();
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         world.workers = Workers::new(builder.threads.unwrap_or_else(cores))?;
@@ -158,8 +168,12 @@ impl<'a> Loader<'a> {
         scenario.populate(&mut world, &faulty, report, |done, total| {
             progress(Stage::MovingObjects, done, total)
         });
+        let portion =
+            (!builder.own.is_empty()).then(|| keep_own(&builder.own, builder.peers, &mut world));
         Ok(Simulation {
             world,
+            dis,
+            portion: portion.and_then(|portion| report.take(portion)),
             duration: settings.duration,
             visual_radius: settings.visual_radius,
             may_end: scenario.settings().may_end,
@@ -172,6 +186,12 @@ impl<'a> Loader<'a> {
 
 fn mount(paths: &[PathBuf], report: &mut Report) -> Vec<Archive> {
     paths.iter().filter_map(|path| Archive::open(path, report)).collect()
+}
+
+/// Above the numbers that people and other products choose, with room for more than 65,533 objects.
+fn any_application() -> (u16, u16) {
+    let random = RandomState::new().hash_one(std::process::id());
+    (1, 10_000 + (random % 50_000) as u16)
 }
 
 fn usual_cache() -> PathBuf {

@@ -3,13 +3,17 @@
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
 
-use theatrum_core::{Error, World};
+use theatrum_core::{ConnectionId, Error, Fault, World};
+use theatrum_net::dis::wire::{Udp, Wire};
+use theatrum_net::dis::{DisConnection, Portion, Settings};
 
 use crate::SimulationBuilder;
 
 /// A loaded scenario. It dereferences to its [`World`], and the caller owns the loop that steps it.
 pub struct Simulation {
     pub(crate) world: World,
+    pub(crate) dis: Settings,
+    pub(crate) portion: Option<Portion>,
     pub(crate) duration: Option<f64>,
     pub(crate) visual_radius: f64,
     /// Whether a plan or a trigger has a step that ends the run.
@@ -43,6 +47,26 @@ impl Simulation {
     /// What the user should know about the files that were read. Warnings about objects are events.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// Joins the DIS exercise that the scenario's `[dis]` table names. Loading alone opens no socket.
+    pub fn connect_dis(&mut self) -> Result<ConnectionId, Error> {
+        let (hears, sends) = (self.dis.listen.is_some(), !self.dis.send.is_empty());
+        if self.portion.is_some() && !(hears && sends) {
+            let cause = "engines that share a scenario must both hear and send";
+            return Err(Fault::new(cause, "give both --dis-listen and --dis-send").into());
+        } else if !hears && !sends {
+            return Err(Fault::new("no DIS exercise is named", "set dis.listen or dis.send").into());
+        }
+        Ok(self.connect_dis_over(Udp::open(&self.dis)?))
+    }
+
+    /// The same over something other than UDP.
+    #[doc(hidden)]
+    pub fn connect_dis_over(&mut self, wire: impl Wire) -> ConnectionId {
+        let connection =
+            DisConnection::new(self.dis.clone(), wire, &self.world, self.portion.clone());
+        self.world.connect(connection)
     }
 
     /// Runs frames, as fast as it can, until this many more simulated seconds have passed, or

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use crate::selection::Watching;
 use crate::store::Edit;
-use crate::{Event, Handle, Link, NewObject, Relation};
+use crate::{Command, Event, Handle, Link, NewObject, Relation};
 
 pub(crate) enum Request {
     Create(Handle, Box<NewObject>),
@@ -20,6 +20,7 @@ pub(crate) enum Request {
     Signal(Box<str>, bool),
     End(Box<str>),
     Work(u32),
+    Refer(Box<Command>),
 }
 
 #[derive(Default)]

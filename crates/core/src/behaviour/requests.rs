@@ -6,7 +6,7 @@ use super::{Request, Tick};
 use crate::selection::Watching;
 use crate::store::{Edit, Workspace};
 use crate::{
-    Component, Error, Handle, Link, NewObject, NewPlan, Predicate, Relation, Value, Watch,
+    Command, Component, Error, Handle, Link, NewObject, NewPlan, Predicate, Relation, Value, Watch,
 };
 
 impl Tick<'_> {
@@ -45,6 +45,12 @@ impl Tick<'_> {
     /// Ends the run after this frame.
     pub fn end_run(&mut self, reason: &str) {
         self.ask(Request::End(reason.into()));
+    }
+
+    /// Asks another engine of a shared scenario to create an object, or to give one a plan.
+    #[doc(hidden)]
+    pub fn refer(&mut self, command: Command) {
+        self.ask(Request::Refer(Box::new(command)));
     }
 
     /// Asks for a share of each coming frame's budget for long work, until it asks for 0. A unit is

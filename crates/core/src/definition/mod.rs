@@ -27,6 +27,8 @@ pub struct Definition {
     symbol: Option<String>,
     stores: Vec<Store>,
     members: Vec<Member>,
+    /// Whether an override has given it another symbol.
+    pub(crate) has_own_symbol: bool,
     pub(crate) is_drawn: bool,
     pub(crate) is_sensed: bool,
     pub(crate) components: Vec<(Arc<ComponentKind>, Prototype)>,
@@ -73,6 +75,7 @@ impl Definition {
             symbol: optional(&source, "symbol")?.map(check_symbol).transpose()?,
             stores: optional(&source, "stores")?.unwrap_or_default(),
             members: optional(&source, "members")?.unwrap_or_default(),
+            has_own_symbol: false,
             is_drawn: optional(&source, "drawn")?.unwrap_or(true),
             is_sensed: optional(&source, "sensed")?.unwrap_or(true),
             components: read_components(&components, registry)
@@ -91,7 +94,9 @@ impl Definition {
     ) -> Result<Self, Fault> {
         let mut source = self.source.clone();
         value::merge(&mut source, &value::nest_dotted_keys(overrides)?);
-        Self::compile(&self.path, source, registry).map_err(|fault| self.point_to_setting(fault))
+        let variant = Self::compile(&self.path, source, registry)
+            .map_err(|fault| self.point_to_setting(fault))?;
+        Ok(Self { has_own_symbol: variant.symbol != self.symbol, ..variant })
     }
 
     /// An override often names a setting without its part, or a part by a wrong name.

@@ -52,7 +52,7 @@ impl Force {
 }
 
 /// How simulators on a network name an object: `site:application:entity`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NetworkId {
     /// The site.
     pub site: u16,

@@ -49,7 +49,13 @@ pub enum ObjectKind {
 }
 
 impl ObjectKind {
-    pub(crate) fn fewest_points(self) -> usize {
+    /// Whether it is a waypoint, a route or an area.
+    pub fn is_graphic(self) -> bool {
+        matches!(self, Self::Waypoint | Self::Route | Self::Area)
+    }
+
+    /// The fewest points of its shape.
+    pub fn fewest_points(self) -> usize {
         match self {
             Self::Area => 3,
             Self::Route => 2,
@@ -74,6 +80,16 @@ impl ObjectType {
     pub const ROUTE: Self = Self { category: Category::Individual, fields: [17, 0, 0, 2, 0, 0, 0] };
     /// The type of areas.
     pub const AREA: Self = Self { category: Category::Individual, fields: [18, 0, 0, 1, 0, 0, 0] };
+
+    /// From its kind, domain and country, and its category, subcategory, specific and extra.
+    pub fn new(
+        category: Category,
+        (kind, domain, country): (u8, u8, u16),
+        levels: [u8; 4],
+    ) -> Self {
+        let [a, b, c, d] = levels.map(u16::from);
+        Self { category, fields: [kind.into(), domain.into(), country, a, b, c, d] }
+    }
 
     /// One thing or a group.
     pub fn category(self) -> Category {

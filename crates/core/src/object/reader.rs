@@ -21,6 +21,14 @@ impl<'a> Object<'a> {
         self.page.handles[self.row]
     }
 
+    /// A number below the most objects that its world has held, which no other object has while
+    /// this one exists. It is for indexing tables, and no result may depend on it.
+    #[doc(hidden)]
+    #[inline]
+    pub fn slot(self) -> usize {
+        self.handle().slot as usize
+    }
+
     /// What never changes about it.
     #[inline]
     pub fn identity(self) -> &'a Identity {

@@ -203,6 +203,12 @@ impl NewObject {
         &self.name
     }
 
+    /// The side that it asks for.
+    #[doc(hidden)]
+    pub fn requested_force(&self) -> Force {
+        self.force
+    }
+
     /// The metres a second that it is to start at, if it says.
     pub(crate) fn starting_speed(&self) -> Option<f64> {
         let length = |Velocity { east, north, up }| libm::hypot(libm::hypot(east.0, north.0), up.0);

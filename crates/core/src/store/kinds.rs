@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::next::{Next, NextColumn};
 use super::{Column, typed};
 use crate::relations::{Attachment, Echelon, Embarkation, Ownership};
-use crate::{Component, Fault, Kinematics, Shape, Value, value};
+use crate::{Component, Fault, Kinematics, Reckoning, Shape, Value, value};
 
 /// Makes one-row columns that all hold the same value.
 pub(crate) type Prototype = Arc<dyn Fn() -> Box<dyn Column> + Send + Sync>;
@@ -22,6 +22,10 @@ pub(crate) struct ComponentKind {
 impl ComponentKind {
     fn is<T: 'static>(&self) -> bool {
         self.type_id == TypeId::of::<T>()
+    }
+
+    pub fn is_named(&self, name: &str) -> bool {
+        value::same_key(&self.name, name)
     }
 
     /// Refuses the kinds that the engine alone adds and removes.
@@ -44,6 +48,8 @@ impl ComponentKind {
     pub fn check_settable(&self, value: &dyn Column) -> Result<(), Fault> {
         if self.is::<Kinematics>() {
             typed::<Kinematics>(value)[0].check()?;
+        } else if self.is::<Reckoning>() {
+            typed::<Reckoning>(value)[0].check()?;
         } else if self.is::<Shape>() && !typed::<Shape>(value)[0].is_possible() {
             return Err(Fault::new(
                 "this shape is impossible",

@@ -48,6 +48,8 @@ pub(crate) struct WorkPage {
     pub moved: RowSet,
     /// The rows whose shape it changed.
     pub reshaped: RowSet,
+    /// The rows in which it changed a component that a connection follows.
+    pub changed: RowSet,
     /// How far this frame's tick has come.
     pub next_part: usize,
     /// A serial part's work, which the caller's thread is to do.
@@ -92,7 +94,8 @@ impl WorkPage {
             .for_each(|(_, timetable)| timetable.rows[row].posed = true);
     }
 
-    pub fn advance(&mut self, current: &mut CurrentPage) {
+    /// `followed` tells, by their ids, which kinds of component a connection follows.
+    pub fn advance(&mut self, current: &mut CurrentPage, followed: &[bool]) {
         if current.layout.pose_listeners != 0 {
             for (row, before) in current.kinematics().iter().enumerate() {
                 if self.space.written(0, row).is_some_and(|after| !before.has_pose_of(after)) {
@@ -111,6 +114,9 @@ impl WorkPage {
                 (self.moved, self.reshaped) = (written, RowSet::default());
             }
             if !written.is_clear() {
+                if followed.get(kind.id) == Some(&true) {
+                    written.for_each(|row| self.changed.insert(row));
+                }
                 for part in current.layout.woken_by(kind) {
                     written.for_each(|row| self.space.timetables[part].wake(row));
                 }

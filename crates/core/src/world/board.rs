@@ -2,23 +2,37 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{World, WorldView};
-use crate::{EventKind, Handle};
+use crate::{EventKind, Force, Handle};
 
 /// Signals and names are in lower case.
 #[derive(Default, Serialize)]
 pub(super) struct Board {
     signals: BTreeSet<String>,
     expected: BTreeSet<String>,
+    /// The expected names that are to come from other simulators.
+    awaited: BTreeSet<String>,
     ending: Option<String>,
+    pub share: Option<Share>,
+}
+
+/// An engine's part in a scenario that it shares with others.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Share {
+    /// Whether it runs the triggers.
+    pub leads: bool,
+    /// The forces that other engines simulate, and it does not.
+    pub elsewhere: Vec<Force>,
 }
 
 impl Board {
     pub fn note_arrival(&mut self, name: &str) {
         if !self.expected.is_empty() {
             self.expected.remove(&name.to_lowercase());
+            self.awaited.remove(&name.to_lowercase());
         }
     }
 }
@@ -32,6 +46,22 @@ impl WorldView {
     /// Whether an object of this name has been [announced](World::expect), and not yet created.
     pub fn expects(&self, name: &str) -> bool {
         !self.board.expected.is_empty() && self.board.expected.contains(&name.to_lowercase())
+    }
+
+    /// Whether an object of this name is yet to be discovered on a network.
+    pub fn awaits(&self, name: &str) -> bool {
+        !self.board.awaited.is_empty() && self.board.awaited.contains(&name.to_lowercase())
+    }
+
+    /// This engine's part in the scenario, if it shares it with others.
+    #[doc(hidden)]
+    pub fn share(&self) -> Option<&Share> {
+        self.board.share.as_ref()
+    }
+
+    /// The signals that are raised, in lower case.
+    pub fn raised_signals(&self) -> impl Iterator<Item = &str> {
+        self.board.signals.iter().map(String::as_str)
     }
 
     pub(super) fn expected_names(&self) -> impl Iterator<Item = &str> {
@@ -49,6 +79,13 @@ impl World {
     #[doc(hidden)]
     pub fn expect(&mut self, name: &str) {
         self.view.board.expected.insert(name.to_lowercase());
+    }
+
+    /// Announces an object of another simulator, so that plans may name it, and wait for it.
+    #[doc(hidden)]
+    pub fn await_name(&mut self, name: &str) {
+        self.expect(name);
+        self.view.board.awaited.insert(name.to_lowercase());
     }
 
     pub(super) fn set_signal(&mut self, name: &str, is_raised: bool, by: Handle) {

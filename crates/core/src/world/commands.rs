@@ -23,7 +23,7 @@ impl World {
     pub(super) fn obey(&mut self, command: Command) -> Result<Option<Handle>, Error> {
         let outcome = self.carry_out(&command);
         let object = self.noting_panic(outcome)?;
-        let changes_world = object.is_some() || matches!(command, Command::Signal { .. });
+        let changes_world = !command.is_for_the_clock();
         if let Some(inputs) = self.inputs.as_mut().filter(|_| changes_world) {
             inputs.push(Input { frame: self.view.frame, command });
         }
@@ -33,8 +33,19 @@ impl World {
     fn carry_out(&mut self, command: &Command) -> Result<Option<Handle>, Error> {
         let object = match command {
             Command::Create(request) => return self.admit(request, Source::Host).map(Some),
-            Command::Reflect { state, dropped } => return self.reflect(state, dropped).map(Some),
+            Command::Reflect(state) => return self.reflect(state).map(Some),
+            Command::Reckon { id, reckoning } => return self.reckon(*id, reckoning).map(Some),
             Command::Forget { id } => return self.forget(*id).map(Some),
+            Command::Witness(occurrence) => return self.witness(occurrence).map(|()| None),
+            Command::SkipTo { frame } => return Ok(self.skip_to(*frame).map(|()| None)?),
+            Command::Share(share) => {
+                self.view.board.share = Some(share.clone());
+                return Ok(None);
+            }
+            Command::End { reason } => {
+                self.end(reason.clone(), Handle::NOBODY);
+                return Ok(None);
+            }
             Command::Pause | Command::Resume | Command::Step { .. } | Command::Speed { .. } => {
                 self.control.obey(command);
                 return Ok(None);

@@ -20,7 +20,7 @@ use crate::{
 pub(super) enum Source<'a> {
     Host,
     Behaviour { promised: Handle, creator: Uuid },
-    Network { state: &'a RemoteState, components: Vec<Edit> },
+    Network { state: &'a RemoteState, kinematics: Kinematics, components: Vec<Edit> },
 }
 
 impl World {
@@ -217,8 +217,9 @@ impl WorldView {
         let (registry, definition) = (self.registry(), identity.definition.clone());
         let parts = if identity.remote { &definition.remote } else { &definition.local };
         let carried_start = self.carried_start(links);
+        let original = if let Source::Network { state, .. } = source { Some(state) } else { None };
         let ((kinematics, shape), heard) = match (source, carried_start) {
-            (Source::Network { state, components }, _) => ((state.kinematics, None), components),
+            (Source::Network { kinematics, components, .. }, _) => ((kinematics, None), components),
             (_, Some(start)) => (
                 placement::check(request, identity.object_type.kind()).map(|()| (start, None))?,
                 Vec::new(),
@@ -244,6 +245,10 @@ impl WorldView {
         }
         for Edit { kind, instance, value } in heard {
             value.into_iter().for_each(|value| _ = draft.add_component(&kind, instance, value));
+        }
+        if let Some(original) = original {
+            let surplus: Vec<_> = original.surplus(draft.object()).rev().collect();
+            surplus.into_iter().for_each(|(column, _)| draft.remove_component(column));
         }
         if draft.object().kind() == ObjectKind::Static {
             let structure = draft.object().get::<Structure>().copied().unwrap_or_default();

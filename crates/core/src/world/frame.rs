@@ -10,8 +10,15 @@ impl World {
     /// It fails if a behaviour or a predicate panics, a connection breaks, or the terrain cannot be
     /// read. The world can then still be read, but every later step gives the same error.
     pub fn step(&mut self) -> Result<(), Error> {
+        self.unless_failed(Self::run_frame)
+    }
+
+    pub(super) fn unless_failed(
+        &mut self,
+        work: fn(&mut Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         if self.view.failure().is_none()
-            && let Err(error) = self.run_frame()
+            && let Err(error) = work(self)
         {
             self.view.stop(error);
         }
@@ -33,20 +40,25 @@ impl World {
         self.carry_followers();
         self.grant_requests();
         self.announce_arrivals();
-        self.remove_doomed();
+        let doomed = std::mem::take(&mut self.doomed);
+        self.remove_now(doomed);
 
         self.view.frame += 1;
         self.control.frame_ran();
         self.view.lists.free_unheld();
         self.view.lists.refresh(&self.view, self.workers.for_count(self.view.len()));
-        self.events.clear();
-        std::mem::swap(&mut self.events, &mut self.pending_events);
-        // Loading leaves room for an event per object, which later frames do not need.
-        self.pending_events.shrink_to(2 * self.events.len() + 64);
+        self.turn_over_events();
         self.require_sound_terrain()?;
         self.tell_connections()?;
         self.announce_frame();
         Ok(())
+    }
+
+    pub(super) fn turn_over_events(&mut self) {
+        self.events.clear();
+        std::mem::swap(&mut self.events, &mut self.pending_events);
+        // Loading leaves room for an event per object, which later frames do not need.
+        self.pending_events.shrink_to(2 * self.events.len() + 64);
     }
 
     /// What was worked out from a failed read must not become current, or be sent to anyone.
@@ -120,7 +132,12 @@ impl World {
             .iter_mut()
             .flat_map(|table| &mut table.pages)
             .zip(self.work.iter_mut().flatten());
-        workers.for_each(pages, |(current, work)| work.advance(current));
+        let followed = &self.network.followed;
+        workers.for_each(pages, |(current, work)| work.advance(current, followed));
+        for (current, work) in self.view.pages().zip(self.work.iter_mut().flatten()) {
+            let rows = std::mem::take(&mut work.changed);
+            self.network.changed.extend(rows.map(|row| current.handles[row]));
+        }
 
         let mut reshaped = Vec::new();
         for (number, pages) in self.work.iter().enumerate() {

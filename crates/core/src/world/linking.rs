@@ -122,7 +122,13 @@ impl WorldView {
 
 impl World {
     pub(super) fn make_link(&mut self, child: Handle, link: &Link) -> Result<(), Error> {
-        let object = self.view.local(child)?;
+        self.view.local(child)?;
+        self.link_any(child, link)
+    }
+
+    /// Links a local or a remote object.
+    pub(super) fn link_any(&mut self, child: Handle, link: &Link) -> Result<(), Error> {
+        let object = self.view.get(child).ok_or(Error::StaleHandle)?;
         let (child, relation) = (object.handle(), link.relation);
         let found = self.view.check_link(Some(object), object.kind(), link)?;
         let parent = found.handle();

@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use super::{World, WorldView};
 use crate::behaviour::Hook;
 use crate::selection::Watching;
-use crate::store::Draft;
+use crate::store::CurrentPage;
 use crate::{
     Command, Component, Error, Event, EventKind, Fired, Handle, Object, ObjectRef, Predicate,
 };
@@ -66,7 +66,7 @@ pub(super) struct Listeners {
     events: Vec<(Weak<()>, (EventKind, OnEvent))>,
     watches: Vec<(Watching, OnObject)>,
     arrivals: Vec<Handle>,
-    departures: Vec<Draft>,
+    departures: Vec<Arc<CurrentPage>>,
     /// What callbacks have asked for.
     commands: Vec<Command>,
 }
@@ -78,7 +78,7 @@ impl Listeners {
         }
     }
 
-    pub fn note_departure(&mut self, last_state: Draft) {
+    pub fn note_departure(&mut self, last_state: Arc<CurrentPage>) {
         if !self.removed.is_empty() {
             self.departures.push(last_state);
         }
@@ -157,11 +157,11 @@ impl World {
         }
     }
 
-    pub(super) fn announce_frame(&mut self) {
-        let Listeners { removed, events, watches, departures, commands, .. } = &mut self.listeners;
-        let (world, mut reaction) = (&self.view, Reaction { world: &self.view, commands });
+    pub(super) fn announce_events(&mut self) {
+        let Listeners { removed, events, departures, commands, .. } = &mut self.listeners;
+        let mut reaction = Reaction { world: &self.view, commands };
         for last_state in departures.drain(..) {
-            each(removed, |callback| callback(last_state.object(), &mut reaction));
+            each(removed, |callback| callback(Object { page: &last_state, row: 0 }, &mut reaction));
         }
         for event in &self.events {
             each(events, |(kind, callback)| {
@@ -170,6 +170,12 @@ impl World {
                 }
             });
         }
+    }
+
+    pub(super) fn announce_frame(&mut self) {
+        self.announce_events();
+        let Listeners { watches, commands, .. } = &mut self.listeners;
+        let (world, mut reaction) = (&self.view, Reaction { world: &self.view, commands });
         watches.retain_mut(|(watching, callback)| {
             let fires = watching.check(world);
             if let Some(object) = world.get(watching.object).filter(|_| fires == Some(true)) {

@@ -13,8 +13,10 @@ mod listeners;
 mod network;
 mod placement;
 mod queries;
+mod remote;
 mod removal;
 mod requests;
+mod sharing;
 mod view;
 mod work;
 
@@ -25,6 +27,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use theatrum_geo::{Flat, Surface};
 
+pub use board::Share;
 pub use listeners::{Reaction, Subscription};
 pub use view::WorldView;
 
@@ -38,6 +41,7 @@ use editing::PendingEdits;
 use identities::Variants;
 use listeners::Listeners;
 use network::Network;
+use remote::Claims;
 
 /// The most objects that a world holds, remote ones included.
 pub const MAX_OBJECTS: usize = 2_000_000;
@@ -119,6 +123,7 @@ pub struct World {
     watches: Vec<(Handle, usize, Watching)>,
     listeners: Listeners,
     network: Network,
+    claims: Claims,
     events: Vec<Event>,
     pending_events: Vec<Event>,
     inputs: Option<Vec<Input>>,
@@ -141,6 +146,7 @@ impl World {
             watches: Vec::new(),
             listeners: Listeners::default(),
             network: Network::default(),
+            claims: Claims::default(),
             control: RunControl::default(),
             created: 0,
             nesting: 0,
@@ -174,6 +180,11 @@ impl World {
         &self.control
     }
 
+    /// The site and application numbers with which its objects' network identities start.
+    pub fn application(&self) -> (u16, u16) {
+        self.application
+    }
+
     /// How many threads share a frame.
     pub fn threads(&self) -> usize {
         self.workers.threads()
@@ -204,7 +215,7 @@ impl World {
 
 impl Drop for World {
     fn drop(&mut self) {
-        self.network.close_all(&self.view);
+        self.close_connections();
     }
 }
 

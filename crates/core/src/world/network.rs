@@ -1,15 +1,15 @@
-//! Keeping copies of other simulators' objects. Every protocol shares this.
+//! Open connections: hearing them, and telling them of each frame.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::creation::Source;
-use super::{World, WorldView};
-use crate::store::Edit;
+use super::World;
+use crate::store::{ComponentKind, CurrentPage};
 use crate::{
-    Command, Connection, ConnectionId, Error, EventKind, Fault, Handle, Identity, NetworkId,
-    NewObject, News, RemoteState,
+    Command, Connection, ConnectionId, Error, EventKind, Handle, NetworkId, News, Object, Outgoing,
+    RemoteState, Value,
 };
 
 /// Past this many different warnings a connection gives no more, so that a flood takes no memory.
@@ -19,144 +19,165 @@ const MOST_WARNINGS: usize = 1000;
 pub(super) struct Network {
     sessions: Vec<Session>,
     opened: u64,
-    /// The published objects that this frame has removed.
-    removed: Vec<NetworkId>,
+    /// For each kind of component, by its id, whether any connection has followed it.
+    pub followed: Vec<bool>,
+    // What the connections have yet to be told.
+    removed: Vec<Arc<CurrentPage>>,
+    pub changed: Vec<Handle>,
+    referred: Vec<Command>,
 }
 
 struct Session {
     id: ConnectionId,
     connection: Box<dyn Connection>,
-    known: BTreeMap<NetworkId, Known>,
-    /// News of an identity whose last holder was still being removed.
-    held_back: Vec<News>,
+    /// Each with the UUID that it advertised.
+    known: BTreeMap<NetworkId, Option<Uuid>>,
     warned: BTreeSet<String>,
 }
 
-struct Known {
-    advertised: Option<Uuid>,
-    /// The names and instances of the components that it last came with.
-    components: Vec<(String, u16)>,
-}
-
 impl Network {
-    pub fn note_removal(&mut self, identity: &Identity) {
-        if !self.sessions.is_empty() && identity.is_published() {
-            self.removed.push(identity.network_id());
+    pub fn note_removal(&mut self, last_state: &Arc<CurrentPage>) {
+        if self.opened > 0 && last_state.identities[0].is_published() {
+            self.removed.push(last_state.clone());
         }
     }
 
-    pub fn close_all(&mut self, world: &WorldView) {
-        self.sessions.drain(..).for_each(|mut session| session.connection.close(world));
+    pub fn note_change(&mut self, object: Handle, kind: &ComponentKind) {
+        if self.followed.get(kind.id) == Some(&true) {
+            self.changed.push(object);
+        }
+    }
+
+    pub fn refer(&mut self, command: Command) {
+        self.referred.push(command);
     }
 }
 
 impl World {
     /// Opens a connection. From the next frame on, peers hear of published objects, and theirs appear here.
     pub fn connect(&mut self, connection: impl Connection) -> ConnectionId {
+        let (registry, followed) = (self.view.registry(), &mut self.network.followed);
+        for name in connection.followed_components() {
+            followed.resize(registry.components.len(), false);
+            registry.component_named(name).into_iter().for_each(|kind| followed[kind.id] = true);
+        }
         self.network.opened += 1;
         let (id, connection) = (ConnectionId(self.network.opened), Box::new(connection));
-        self.network.sessions.push(Session {
-            id,
-            connection,
-            known: BTreeMap::new(),
-            held_back: Vec::new(),
-            warned: BTreeSet::new(),
-        });
+        let (known, warned) = Default::default();
+        self.network.sessions.push(Session { id, connection, known, warned });
         id
     }
 
-    /// Closes a connection, if it is open. Its objects go at the end of the next frame.
+    /// Closes a connection, if it is open, and removes its objects.
     pub fn disconnect(&mut self, connection: ConnectionId) {
-        let Some(index) = self.network.sessions.iter().position(|session| session.id == connection)
-        else {
+        let sessions = &mut self.network.sessions;
+        let Some(index) = sessions.iter().position(|session| session.id == connection) else {
             return;
         };
-        let mut session = self.network.sessions.remove(index);
-        session.connection.close(&self.view);
+        let mut session = sessions.remove(index);
+        session.connection.close(self);
         // One that a command has forgotten already is no loss.
         session.known.into_keys().for_each(|id| drop(self.obey(Command::Forget { id })));
     }
 
+    /// Whether any connection is open.
+    pub fn is_connected(&self) -> bool {
+        !self.network.sessions.is_empty()
+    }
+
+    /// Whether a connection waits for its peers. Until it no longer does, call
+    /// [`exchange`](Self::exchange) in place of `step`.
+    pub fn is_held(&self) -> bool {
+        self.network.sessions.iter().any(|session| session.connection.holds_start())
+    }
+
+    /// The [status](Connection::status) of each open connection that has one.
+    pub fn network_status(&self) -> Vec<Value> {
+        self.network.sessions.iter().filter_map(|session| session.connection.status()).collect()
+    }
+
+    /// Hears and tells the connections, and runs no frame. Call it several times a second while no
+    /// frames run, or peers take this simulation for dead. [`events`](Self::events) then gives what
+    /// has happened since the last frame or exchange.
+    pub fn exchange(&mut self) -> Result<(), Error> {
+        self.unless_failed(|world| {
+            world.view.directory.forget_long_departed();
+            world.hear_connections()?;
+            world.announce();
+            world.turn_over_events();
+            world.tell_connections()?;
+            world.announce_events();
+            world.announce();
+            Ok(())
+        })
+    }
+
     pub(super) fn hear_connections(&mut self) -> Result<(), Error> {
+        self.each_session(Session::hear)
+    }
+
+    pub(super) fn tell_connections(&mut self) -> Result<(), Error> {
+        let Network { removed, changed, referred, .. } = &mut self.network;
+        let (removed, changed, referred) =
+            (&std::mem::take(removed), &std::mem::take(changed), &std::mem::take(referred));
+        self.each_session(|session, world| {
+            let frame = Outgoing { world, removed, changed, referred };
+            session.connection.send(&frame).map_err(Error::ConnectionFailed)
+        })
+    }
+
+    pub(super) fn close_connections(&mut self) {
+        let sessions = std::mem::take(&mut self.network.sessions);
+        sessions.into_iter().for_each(|mut session| session.connection.close(self));
+    }
+
+    fn each_session(
+        &mut self,
+        mut work: impl FnMut(&mut Session, &mut Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let mut sessions = std::mem::take(&mut self.network.sessions);
-        let outcome = sessions.iter_mut().try_for_each(|session| session.hear(self));
+        let outcome = sessions.iter_mut().try_for_each(|session| work(session, self));
         self.network.sessions = sessions;
         outcome
     }
 
-    pub(super) fn tell_connections(&mut self) -> Result<(), Error> {
-        let removed = std::mem::take(&mut self.network.removed);
-        let mut sessions = self.network.sessions.iter_mut();
-        sessions
-            .try_for_each(|session| session.connection.send(&self.view, &removed))
-            .map_err(Error::ConnectionFailed)
-    }
-
-    /// Creates a remote object, or brings it up to date at once.
-    pub(super) fn reflect(
-        &mut self,
-        state: &RemoteState,
-        dropped: &[(String, u16)],
-    ) -> Result<Handle, Error> {
-        let registry = self.view.registry();
-        state.kinematics.check()?;
-        let mut edits = Vec::new();
-        for (name, instance, value) in &state.components {
-            let kind = registry.component_named(name)?;
-            let value = (kind.read)(value).map_err(|fault| fault.under(name.as_str()))?();
-            if name != "shape" || *instance != 0 {
-                kind.check_optional()?;
-            }
-            kind.check_settable(&*value)?;
-            edits.push(Edit::set(kind, *instance, value));
-        }
-        let Some(known) = self.view.by_network_id(state.id) else {
-            let request = NewObject::new(state.object_type).name(&state.name).force(state.force);
-            return self.admit(&request, Source::Network { state, components: edits });
-        };
-        if !known.identity().is_remote() {
-            return Err(Error::DuplicateNetworkId(state.id));
-        }
-        for (name, instance) in dropped {
-            edits.push(Edit::remove(registry.component_named(name)?.check_optional()?, *instance));
-        }
-        let object = known.handle();
-        edits.into_iter().for_each(|edit| self.edit(object, edit));
-        self.move_to(self.view.slots.place(object).ok_or(Error::StaleHandle)?, state.kinematics);
-        self.carry_from(object);
-        Ok(object)
-    }
-
-    pub(super) fn forget(&mut self, id: NetworkId) -> Result<Handle, Error> {
-        let remote = self.view.by_network_id(id).filter(|object| object.identity().is_remote());
-        let missing = || {
-            Fault::new(
-                format!("no remote object has the identity {id}"),
-                "list the objects to see theirs",
-            )
-        };
-        self.doomed.push(remote.ok_or_else(missing)?.handle());
-        Ok(self.doomed[self.doomed.len() - 1])
+    pub(crate) fn select(
+        &self,
+        test: impl Fn(Object<'_>) -> bool + Send + Sync,
+    ) -> Vec<Object<'_>> {
+        let mut found: Vec<_> = self.view.pages().map(|page| (page, Vec::new())).collect();
+        self.workers.for_count(self.view.len()).for_each(found.iter_mut(), |(page, found)| {
+            let objects = (0..page.len()).map(|row| Object { page, row });
+            found.extend(objects.filter(|object| test(*object)));
+        });
+        found.into_iter().flat_map(|(_, found)| found).collect()
     }
 }
 
 impl Session {
     fn hear(&mut self, world: &mut World) -> Result<(), Error> {
-        let mut news = std::mem::take(&mut self.held_back);
+        let mut news = Vec::new();
         self.connection.receive(world, &mut news).map_err(Error::ConnectionFailed)?;
-        let doomed = world.doomed.iter().filter_map(|object| world.get(*object));
-        let mut leaving: BTreeSet<NetworkId> =
-            doomed.map(|object| object.identity().network_id()).collect();
         for item in news {
-            match item {
-                News::State(ref state) if leaving.contains(&state.id) => self.held_back.push(item),
-                News::Gone(id) if leaving.contains(&id) => self.held_back.push(item),
-                News::State(state) => self.take_in(state, world),
-                News::Gone(id) if self.known.remove(&id).is_some() => {
-                    leaving.insert(id);
-                    drop(world.obey(Command::Forget { id }));
+            let command = match item {
+                News::State(state) => {
+                    self.take_in(state, world);
+                    continue;
                 }
-                News::Gone(_) => {}
+                News::Warning(warning) => {
+                    self.warn(world, Handle::NOBODY, warning);
+                    continue;
+                }
+                News::Moved(id, reckoning) if self.known.contains_key(&id) => {
+                    Command::Reckon { id, reckoning }
+                }
+                News::Gone(id) if self.known.remove(&id).is_some() => Command::Forget { id },
+                News::Moved(..) | News::Gone(_) => continue,
+                News::Occurred(occurrence) => Command::Witness(occurrence),
+                News::Command(command) => *command,
+            };
+            if let Err(error) = world.obey(command) {
+                self.warn(world, Handle::NOBODY, format!("news from a peer is ignored: {error}"));
             }
         }
         Ok(())
@@ -164,49 +185,30 @@ impl Session {
 
     fn take_in(&mut self, mut state: Box<RemoteState>, world: &mut World) {
         let (id, name) = (state.id, state.name.clone());
-        let is_ours = self
-            .known
-            .get(&id)
-            .is_some_and(|known| state.uuid.is_none() || known.advertised == state.uuid);
-        if let Some(holder) =
-            world.by_network_id(id).filter(|_| !is_ours).map(|holder| holder.handle())
-        {
+        let advertised = self.known.get(&id).copied();
+        let is_ours = advertised.is_some_and(|known| state.uuid.is_none() || known == state.uuid);
+        if let Some(holder) = world.by_network_id(id).filter(|_| !is_ours).map(Object::handle) {
             let remedy = "give each simulator its own site and application numbers";
-            return self.warn(
-                world,
-                holder,
-                format!("has the network identity {id}, so {name:?} is ignored; {remedy}"),
+            let warning =
+                format!("has the network identity {id}, so {name:?} is ignored; {remedy}");
+            return self.warn(world, holder, warning);
+        }
+        let is_unknown = |(component, ..): &mut (String, u16, _)| {
+            !world.registry().components.iter().any(|kind| kind.is_named(component))
+        };
+        for (component, ..) in state.components.extract_if(.., is_unknown).collect::<Vec<_>>() {
+            let warning = format!(
+                "peers send the component {component:?}, which is left out; register it here too"
             );
+            self.warn(world, Handle::NOBODY, warning);
         }
-        let is_known = |(component, ..): &(String, u16, _)| {
-            world.registry().component_named(component).is_ok()
-        };
-        let (components, unknown): (Vec<_>, Vec<_>) =
-            std::mem::take(&mut state.components).into_iter().partition(is_known);
-        for (component, ..) in unknown {
-            self.warn(world, Handle::NOBODY, format!("peers send the component {component:?}, which is left out; register it here too"));
-        }
-        let keys: Vec<_> =
-            components.iter().map(|(name, instance, _)| (name.clone(), *instance)).collect();
-        let before = self.known.get(&id);
-        let dropped = before
-            .iter()
-            .flat_map(|known| &known.components)
-            .filter(|key| !keys.contains(key))
-            .cloned()
-            .collect();
-        let known = Known {
-            advertised: before.map_or(state.uuid, |known| known.advertised),
-            components: keys,
-        };
-        state.components = components;
-        match world.obey(Command::Reflect { state, dropped }) {
-            Ok(_) => drop(self.known.insert(id, known)),
-            Err(error) => self.warn(
-                world,
-                Handle::NOBODY,
-                format!("news of {name:?} ({id}) is ignored: {error}"),
-            ),
+        let advertised = advertised.unwrap_or(state.uuid);
+        match world.obey(Command::Reflect(state)) {
+            Ok(_) => drop(self.known.insert(id, advertised)),
+            Err(error) => {
+                let warning = format!("news of {name:?} ({id}) is ignored: {error}");
+                self.warn(world, Handle::NOBODY, warning)
+            }
         }
     }
 

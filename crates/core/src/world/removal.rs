@@ -1,6 +1,7 @@
-//! Taking objects out at the end of a frame.
+//! Taking objects out of the world.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::World;
 use crate::relations::Ownership;
@@ -8,9 +9,9 @@ use crate::store::Draft;
 use crate::{EventKind, Handle, Object, Relation};
 
 impl World {
-    pub(super) fn remove_doomed(&mut self) {
-        // In the order asked for, each once, and then what they own.
-        let (mut doomed, mut seen) = (std::mem::take(&mut self.doomed), BTreeSet::new());
+    /// Removes these in their order, each once, and then what they own.
+    pub(super) fn remove_now(&mut self, mut doomed: Vec<Handle>) {
+        let mut seen = BTreeSet::new();
         doomed.retain(|object| self.view.get(*object).is_some() && seen.insert(*object));
         let mut done = 0;
         while let Some(&owner) = doomed.get(done) {
@@ -24,20 +25,29 @@ impl World {
         }
 
         for object in doomed {
-            for relation in Relation::ALL {
-                let children = self.view.children(object, relation).map(Object::handle);
-                for child in children.filter(|child| !seen.contains(child)).collect::<Vec<_>>() {
-                    self.break_link(child, relation);
-                }
-            }
+            Relation::ALL.into_iter().for_each(|relation| self.orphan(object, relation, &seen));
             self.expel(object);
+        }
+    }
+
+    /// Frees the children that are not `leaving` with their parent.
+    pub(super) fn orphan(
+        &mut self,
+        parent: Handle,
+        relation: Relation,
+        leaving: &BTreeSet<Handle>,
+    ) {
+        let children = self.view.children(parent, relation).map(Object::handle);
+        for child in children.filter(|child| !leaving.contains(child)).collect::<Vec<_>>() {
+            self.break_link(child, relation);
         }
     }
 
     fn expel(&mut self, object: Handle) {
         let Some(last_state) = self.take_out(object) else { return };
-        self.network.note_removal(last_state.object().identity());
         self.report(EventKind::REMOVED, last_state.object().handle());
+        let last_state = Arc::new(last_state.current);
+        self.network.note_removal(&last_state);
         self.listeners.note_departure(last_state);
     }
 

@@ -49,6 +49,7 @@ impl World {
             Request::Remove(object) => self.doomed.push(object),
             Request::Signal(name, is_raised) => self.set_signal(&name, is_raised, asker),
             Request::End(reason) => self.end(reason.into(), asker),
+            Request::Refer(command) => self.network.refer(*command),
             Request::Work(units) => self.view.work_queue.ask(asker, units),
         }
     }

@@ -17,8 +17,8 @@ use crate::space::{Extents, LazyGrid, Solids};
 use crate::store::{CurrentPage, CurrentTable, Place, Slots};
 use crate::value::{Table, optional};
 use crate::{
-    Catalog, Definition, Error, Fault, Handle, NetworkId, Object, ObjectRef, Predicate, Random,
-    Registry, TypePattern,
+    Catalog, Definition, Error, Fault, Handle, NetworkId, Object, ObjectRef, ObjectType, Predicate,
+    Random, Registry, TypePattern,
 };
 
 /// All objects, local and remote alike, as they are in the current frame.
@@ -132,6 +132,11 @@ impl WorldView {
     /// Like [`definition`](Self::definition), but a miss is a fault that suggests the nearest path.
     pub fn find_definition(&self, path: &str) -> Result<&Definition, Fault> {
         self.catalog.get(path).map(|definition| &**definition)
+    }
+
+    /// The definition whose pattern matches a type most specifically.
+    pub fn definition_for(&self, object_type: ObjectType) -> Option<&Definition> {
+        self.catalog.matching(object_type).ok().map(|definition| &**definition)
     }
 
     /// How many objects there are.
@@ -248,7 +253,9 @@ impl WorldView {
         }
     }
 
-    pub(crate) fn referred_to(&self, reference: &ObjectRef) -> Result<Object<'_>, Error> {
+    /// The object that a command names.
+    #[doc(hidden)]
+    pub fn referred_to(&self, reference: &ObjectRef) -> Result<Object<'_>, Error> {
         match &reference.0 {
             Reference::Handle(handle) => self.get(*handle).ok_or(Error::StaleHandle),
             Reference::UuidOrName(text) => Ok(self.find(text)?),

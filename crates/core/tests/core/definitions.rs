@@ -173,10 +173,7 @@ fn each_of_the_six_roles_is_swapped_by_name_in_both_lists_of_parts() {
             "1:1:0:0:0:0:0".parse().unwrap(),
             Kinematics::default(),
         );
-        let theirs = world
-            .apply(Command::read(&json!({ "command": "reflect", "state": state })).unwrap())
-            .unwrap()
-            .unwrap();
+        let theirs = world.apply(Command::Reflect(state.into())).unwrap().unwrap();
         step(&mut world, 1);
         assert_eq!([count(&world, ours), count(&world, theirs)], [12, 13], "{key}");
     }

@@ -11,10 +11,7 @@ fn discover(world: &mut World, name: &str) -> Handle {
     let mut state =
         RemoteState::new(THEIRS, "1:9:0:0:0:0:0".parse().unwrap(), Kinematics::default());
     state.name = name.into();
-    world
-        .apply(Command::read(&json!({ "command": "reflect", "state": state })).unwrap())
-        .unwrap()
-        .unwrap()
+    world.apply(Command::Reflect(state.into())).unwrap().unwrap()
 }
 
 #[test]

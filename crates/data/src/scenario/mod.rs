@@ -12,7 +12,7 @@ mod triggers;
 use std::path::{Path, PathBuf};
 
 pub(crate) use lists::LISTS;
-use theatrum_core::value::{self, Sieve, Table, optional};
+use theatrum_core::value::{self, Sieve, Table, Value, optional};
 use theatrum_core::{Fault, WorldSettings};
 use theatrum_geo::Seconds;
 
@@ -20,8 +20,8 @@ use crate::config::Shared;
 use crate::document::{Document, Home, path_from, sift};
 use crate::{Archives, Config, Diagnostic, Report, Section};
 
-const SETTINGS: [&str; 8] =
-    ["format", "name", "description", "seed", "rate", "duration", "terrain", "parameters"];
+const SETTINGS: [&str; 9] =
+    ["format", "name", "description", "seed", "rate", "duration", "terrain", "parameters", "dis"];
 
 /// A scenario that is being loaded. Each step goes on as far as it can, and [`finish`](Self::finish)
 /// reports the faults of all.
@@ -30,6 +30,7 @@ pub struct Scenario {
     faults: Vec<Fault>,
     shared: Shared,
     settings: Settings,
+    is_open: bool,
 }
 
 /// What a scenario says of the run as a whole.
@@ -70,7 +71,7 @@ impl Scenario {
     fn of(document: Document) -> Self {
         let (world, visual_radius) = Config::default().defaults();
         let settings = Settings { world, duration: None, visual_radius, may_end: false };
-        Self { document, faults: Vec::new(), shared: Shared::default(), settings }
+        Self { document, faults: Vec::new(), shared: Shared::default(), settings, is_open: false }
     }
 
     /// Makes these changes, each `KEY=VALUE`, fills in the parameters, and reads the settings.
@@ -104,6 +105,18 @@ impl Scenario {
         }
     }
 
+    /// Reads one of its tables that another crate understands.
+    pub fn table<T>(&mut self, key: &str, read: impl Fn(&Value) -> Result<T, Fault>) -> Option<T> {
+        let table = value::entry(&self.document.table, key)?.as_object()?;
+        let read = |table: &Table| read(&table.clone().into());
+        sift(Sieve::default(), (table, &[key.into()]), &mut self.faults, read)
+    }
+
+    /// Lets plans name objects that it does not have, which are then awaited from the network.
+    pub fn open_to_network(&mut self) {
+        self.is_open = true;
+    }
+
     /// The archives that it mounts.
     pub fn archives(&self) -> Vec<PathBuf> {
         let Home::Folder(folder) = &self.document.home else { return Vec::new() };
@@ -134,6 +147,7 @@ fn read_settings(table: &Table, config: &Config) -> Result<(Shared, Settings), F
     optional::<&str>(table, "description")?;
     optional::<Table>(table, "terrain")?;
     optional::<Table>(table, "parameters")?;
+    optional::<Table>(table, "dis")?;
     let (shared, (mut world, mut visual_radius)) = (Shared::read(table)?, config.defaults());
     shared.apply(&mut world, &mut visual_radius)?;
     world.name = optional(table, "name")?.unwrap_or_else(|| "Untitled".to_owned());

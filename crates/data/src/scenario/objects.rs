@@ -67,11 +67,14 @@ impl Scenario {
         self.settings.may_end =
             tables.iter().filter(|written| triggers::announce(written, world)).count() > 0;
         // Plans come last, since what a unit can do depends on its members.
-        for stage in [Listed::link, Listed::instruct] {
-            for &(place, handle) in &created {
-                if faults.len() <= MOST_FAULTS {
-                    stage(&listed[place], handle, world, faults);
-                }
+        for &(place, handle) in &created {
+            if faults.len() <= MOST_FAULTS {
+                listed[place].link(handle, world, faults);
+            }
+        }
+        for &(place, handle) in &created {
+            if faults.len() <= MOST_FAULTS {
+                listed[place].instruct(handle, world, faults, self.is_open.then_some(&mut *report));
             }
         }
         if faults.is_empty() {
@@ -129,14 +132,33 @@ impl Listed<'_> {
         });
     }
 
-    fn instruct(&self, handle: Handle, world: &mut World, faults: &mut Vec<Fault>) {
+    /// With a report, an unknown name is warned of there, and awaited from the network.
+    fn instruct(
+        &self,
+        handle: Handle,
+        world: &mut World,
+        faults: &mut Vec<Fault>,
+        mut report: Option<&mut Report>,
+    ) {
         let mut found = Vec::new();
         sift(Sieve::default(), (self.written, &self.place()), &mut found, |written| {
-            match value::entry(written, "plan") {
-                _ if self.list.key == "trigger" => triggers::arm(written, handle, world),
-                plan => plan.map_or(Ok(()), |plan| {
-                    Ok(world.set_plan(handle, shorthand::expand_in_plan(plan.clone()))?)
-                }),
+            loop {
+                let outcome = match value::entry(written, "plan") {
+                    _ if self.list.key == "trigger" => triggers::arm(written, handle, world),
+                    plan => plan.map_or(Ok(()), |plan| {
+                        Ok(world.set_plan(handle, shorthand::expand_in_plan(plan.clone()))?)
+                    }),
+                };
+                let Err(fault) = &outcome else { break outcome };
+                let stranger = fault.unknown_name().filter(|name| !world.awaits(name));
+                let Some((name, report)) = stranger.zip(report.as_mut()) else { break outcome };
+                let guess =
+                    Some(fault.remedy()).filter(|remedy| remedy.starts_with("did you mean"));
+                report.warnings.push(format!(
+                "{name:?} is not in the scenario, so plans wait to hear of it from the network{}",
+                guess.map(|guess| format!("; {guess}")).unwrap_or_default()
+            ));
+                world.await_name(&name);
             }
         });
         // Nothing is known of what an object with a faulty type can do or has.

@@ -3,7 +3,7 @@
 use glam::DMat3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use theatrum_core::{Behaviour, Fault, Handle, Init, Kinematics, Message, Reply, Tick};
+use theatrum_core::{Behaviour, Fault, Handle, Init, Kinematics, Message, Reply, Round, Tick};
 use theatrum_geo::{
     Angle, DQuat, DVec3, Geodetic, Seconds, SightPoint, Speed, TurnRate, normal_at,
 };
@@ -87,7 +87,7 @@ impl Behaviour for Guidance {
         let here = SightPoint::above(me.position, 0.0);
         // Its seeker is its own sensor.
         let seen = world.get(homing.target).and_then(|target| {
-            let spot = SightPoint::above(target.position(), Profile::of(target).height.0);
+            let spot = SightPoint::above(world.footing(target), Profile::of(target).height.0);
             let off_nose = (spot.position() - me.position).normalize_or_zero().dot(me.forward());
             let is_in_view =
                 off_nose >= libm::cos(settings.field_of_view.0.min(360.0).to_radians() / 2.0);
@@ -119,12 +119,12 @@ impl Behaviour for Guidance {
             let hit = (is_there && seen.is_some() && homing.will_hit).then_some(homing.target);
             let warhead: Warhead = object.me().get().cloned().unwrap_or_default();
             // A near miss must not do by its blast what the table says that it does not.
-            let warhead = if is_there && seen.is_some() && hit.is_none() {
-                Warhead::default()
-            } else {
-                warhead
-            };
-            warhead.detonate(next, hit, homing.shooter, &object.random("warhead"), object);
+            let is_dud = is_there && seen.is_some() && hit.is_none();
+            let warhead = if is_dud { Warhead::default() } else { warhead };
+            let (munition, projectile) =
+                (object.me().identity().object_type(), Some(object.me().handle()));
+            let round = Some(Round { munition, projectile, speed, is_dud });
+            warhead.detonate((next, round), hit, homing.shooter, &object.random("warhead"), object);
             return drop(object.remove(object.me().handle()));
         }
         let right =

@@ -3,6 +3,7 @@
 mod damage;
 mod guidance;
 mod mount;
+mod remote;
 mod targeting;
 mod warhead;
 mod weapon;
@@ -13,12 +14,12 @@ pub(crate) use guidance::Homing;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub(crate) use targeting::{Aim, FireControl, IndirectFire, Mission, Verdict};
-use theatrum_core::{Error, EventKind, Object, Registry, Relation, WorldView};
+use theatrum_core::{Effects, Error, EventKind, Object, Registry, Relation, WorldView};
 
 /// An object fired, at the other object if there is one. The reason names the munition.
-pub const FIRED: EventKind = EventKind::new("fired");
+pub const FIRED: EventKind = EventKind::FIRED;
 /// An object's round or missile went off. The other object is what it hit, if anything.
-pub const DETONATED: EventKind = EventKind::new("detonated");
+pub const DETONATED: EventKind = EventKind::DETONATED;
 /// The other object harmed an object, which survives. The reason says how.
 pub const DAMAGED: EventKind = EventKind::new("damaged");
 /// An object was destroyed, by the other object if there is one.
@@ -49,6 +50,7 @@ impl Rules {
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
+        .extend(Effects(remote::effects))
         .described_component::<Rules>("rules")?
         .described_component::<Kills>("kills")?
         .described_component::<warhead::Warhead>("warhead")?

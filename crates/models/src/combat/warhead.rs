@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use theatrum_core::{Fault, Handle, Random, Region, Relation, Tick, WorldView};
+use theatrum_core::{Fault, Handle, Object, Random, Region, Relation, Round, Tick, WorldView};
 use theatrum_geo::{DVec3, Length};
 
 use super::{DETONATED, Harm};
@@ -89,45 +89,52 @@ impl Warhead {
     /// Sets it off at a place, having `hit` an object or not.
     pub fn detonate(
         &self,
-        at: DVec3,
+        (at, round): (DVec3, Option<Round>),
         hit: Option<Handle>,
         shooter: Handle,
         luck: &Random,
         object: &mut Tick<'_>,
     ) {
         let world = object.world();
-        let event =
-            object.report(DETONATED).at(at).reason(if hit.is_some() { "hit" } else { "no hit" });
+        let event = object.report(DETONATED).of_round(at, round);
+        event.reason(if hit.is_some() { "hit" } else { "no hit" }).other = hit;
         event.object = shooter;
-        hit.into_iter().for_each(|hit| _ = event.other(hit));
+        for (victim, harm) in self.strike(at, hit, luck, world) {
+            if let Some(harm) = harm {
+                object.send(victim, Incident::Struck { harm, by: Some(shooter) });
+            }
+            object.send(victim, FiredOn(shooter));
+        }
+    }
 
+    /// All that it reaches, with what it does to each.
+    pub fn strike(
+        &self,
+        at: DVec3,
+        hit: Option<Handle>,
+        luck: &Random,
+        world: &WorldView,
+    ) -> Vec<(Handle, Option<Harm>)> {
         let mut victims = if self.blast.0 > 0.0 {
             world.within(&Region::sphere(at, self.blast.0))
         } else {
             Vec::new()
         };
-        victims.retain(|other| {
-            other.is_sensed()
-                && Some(other.handle()) != hit
-                && other.parent(Relation::Embarkation).is_none()
-        });
+        victims.retain(|other| is_exposed(*other) && Some(other.handle()) != hit);
         let near = victims.into_iter().map(|victim| {
-            (
-                victim,
-                (1.0 - victim.position().distance(at) / self.blast.0)
-                    * Posture::of(victim).exposure(),
-            )
+            let nearness = 1.0 - victim.position().distance(at) / self.blast.0;
+            (victim, nearness * Posture::of(victim).exposure())
         });
-        for (victim, share) in
-            hit.and_then(|hit| world.get(hit)).map(|victim| (victim, 1.0)).into_iter().chain(near)
-        {
-            let effects = self.effects.get(&Profile::of(victim).protection);
-            if let Some(harm) =
-                effects.and_then(|effects| effects.draw(share, &mut luck.about(victim.handle())))
-            {
-                object.send(victim.handle(), Incident::Struck { harm, by: Some(shooter) });
-            }
-            object.send(victim.handle(), FiredOn(shooter));
-        }
+        let suffer = |(victim, share): (Object<'_>, f64)| {
+            let (effects, victim) =
+                (self.effects.get(&Profile::of(victim).protection), victim.handle());
+            (victim, effects.and_then(|effects| effects.draw(share, &mut luck.about(victim))))
+        };
+        let hit = hit.and_then(|hit| world.get(hit)).map(|victim| (victim, 1.0));
+        hit.into_iter().chain(near).map(suffer).collect()
     }
+}
+
+pub(super) fn is_exposed(object: Object<'_>) -> bool {
+    object.is_sensed() && object.parent(Relation::Embarkation).is_none()
 }

@@ -207,6 +207,11 @@ pub(crate) struct Whereabouts {
 }
 
 impl Target {
+    /// Its name, if it is yet to be discovered on a network.
+    pub fn awaited(&self, world: &WorldView) -> Option<&str> {
+        (self.found.is_none() && world.awaits(&self.name)).then_some(&self.name)
+    }
+
     pub fn object<'a>(&mut self, world: &'a WorldView) -> Result<Object<'a>, Reason> {
         let object =
             self.found.map_or_else(|| world.lookup(&self.name), |(handle, _)| world.get(handle));
@@ -275,8 +280,12 @@ impl Place {
         })
     }
 
+    pub fn target(&self) -> Option<&Target> {
+        if let Self::Named(target) = self { Some(target) } else { None }
+    }
+
     pub fn words(&self) -> &str {
-        if let Self::Named(target) = self { &target.name } else { "a position" }
+        self.target().map_or("a position", |target| &target.name)
     }
 }
 

@@ -11,7 +11,7 @@ use theatrum_core::{
 use super::condition::Mood;
 use super::program::{Op, Trigger};
 use super::thread::{Advance, Thread, watch};
-use super::{Assignment, Context, Directive, Layer, Order, Program, Report};
+use super::{Assignment, Context, Directive, Layer, Order, Program, Report, is_trigger};
 use crate::Reason;
 use crate::movement::Halt;
 use crate::tasks::Job;
@@ -262,6 +262,11 @@ impl Turn<'_, '_> {
                     self.drop_below(Some(Layer::Reaction), "dropped for a `when`");
                 } else if is_once {
                     reactions.remove(index);
+                }
+                // It keeps up with the lead's copy, in case this engine comes to lead.
+                let is_idle = self.object.world().share().is_some_and(|share| !share.leads);
+                if is_idle && is_trigger(self.object.me()) {
+                    continue;
                 }
                 self.put(
                     Thread::new(

@@ -65,6 +65,11 @@ pub(crate) struct Report {
     pub is_excused: bool,
 }
 
+/// Whether it is one of a scenario's triggers, which belong to no force.
+pub(crate) fn is_trigger(object: theatrum_core::Object<'_>) -> bool {
+    object.identity().definition().path() == "sim:base.trigger"
+}
+
 pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .describe::<schema::Plan>("key", "plan")

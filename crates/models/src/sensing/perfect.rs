@@ -82,7 +82,7 @@ fn scan(settings: &Settings, object: &Tick<'_>) -> Vec<Handle> {
         let in_sight = || {
             world.line_of_sight(
                 &eye,
-                &SightPoint::above(target.position(), settings.target_height.0),
+                &SightPoint::above(world.footing(target), settings.target_height.0),
             )
         };
         if target.is_sensed()

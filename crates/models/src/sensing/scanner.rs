@@ -162,7 +162,7 @@ impl<M: Medium> Scanner<M> {
         let is_clear = |target: &Object<'_>| {
             M::is_clear(
                 &eye,
-                &SightPoint::above(target.position(), Profile::of(*target).height.0),
+                &SightPoint::above(world.footing(*target), Profile::of(*target).height.0),
                 world,
             )
         };

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use theatrum_core::{Damage, EventKind, Fault, Init, Tick};
 
 use super::{
-    Activity, Job, Step, TASK_COMPLETED, TASK_FAILED, TASK_RESUMED, TASK_STARTED, TASK_SUSPENDED,
+    Activity, Job, POLL, Step, TASK_COMPLETED, TASK_FAILED, TASK_RESUMED, TASK_STARTED,
+    TASK_SUSPENDED,
 };
 use crate::Reason;
 use crate::planning::{Assignment, Directive, Layer};
@@ -79,8 +80,17 @@ impl Agenda {
         }
 
         let Some(Entry { layer, job, words }) = &mut self.in_hand else { return };
-        let (layer, outcome) = (*layer, performer.step(job, object));
-        let mut summary = performer.describe(job, object);
+        let awaited = job.target().and_then(|target| target.awaited(object.world()));
+        let (layer, (outcome, mut summary)) = (
+            *layer,
+            match awaited {
+                Some(name) => {
+                    object.sleep_for(POLL);
+                    (Ok(false), format!("Waiting to hear of {name} from another simulator").into())
+                }
+                None => (performer.step(job, object), performer.describe(job, object)),
+            },
+        );
         if outcome == Ok(false) {
             words.iter().for_each(|words| summary.to_mut().push_str(words));
             let (task, point) = (

@@ -36,7 +36,7 @@ enum Wait {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Meeting {
     purpose: Purpose,
-    other: Target,
+    pub(super) other: Target,
     wait: Wait,
     travel: Option<Travel>,
     /// How often it has got as near as it can, and that was not near enough.

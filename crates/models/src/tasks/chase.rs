@@ -149,7 +149,7 @@ fn steer_to(slot: &Slot, object: &mut Tick<'_>) {
 /// Stays behind another object.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Follow {
-    target: Target,
+    pub(super) target: Target,
     /// Metres.
     behind: f64,
     right: f64,

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use theatrum_core::value::{self, Table, Value, json};
-use theatrum_core::{Fault, Link, NewObject, NewPlan, Relation, Tick, WorldView};
+use theatrum_core::{Command, Fault, Link, NewObject, NewPlan, Relation, Tick, WorldView};
 
 use super::Step;
-use crate::planning::Target;
+use crate::planning::{Target, is_trigger};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Errand {
@@ -36,6 +36,13 @@ impl Errand {
         }
     }
 
+    pub fn target(&self) -> Option<&Target> {
+        match self {
+            Self::Order { to: target, .. } | Self::Join(target) => Some(target),
+            _ => None,
+        }
+    }
+
     pub fn describe(&self) -> String {
         match self {
             Self::Remove => "Leaving the scenario".into(),
@@ -60,14 +67,24 @@ impl Errand {
             Self::Signal { name, is_raised } => object.signal(name, *is_raised),
             Self::End(reason) => object.end_run(reason),
             Self::Create(keys) => {
-                _ = object.create(request(keys, world).map_err(|fault| fault.located_cause())?)
+                let request = request(keys, world).map_err(|fault| fault.located_cause())?;
+                let elsewhere = world.share().map_or(&[][..], |share| &share.elsewhere);
+                if is_trigger(me) && elsewhere.contains(&request.requested_force()) {
+                    object.refer(request.into());
+                } else {
+                    object.create(request);
+                }
             }
             Self::Order { to, plan } => {
                 let receiver = to.object(world)?;
-                if receiver.is_destroyed() || receiver.identity().is_remote() {
+                let is_remote = receiver.identity().is_remote();
+                if receiver.is_destroyed() || (is_remote && world.share().is_none()) {
                     return Err(format!("{} can take no orders", receiver.name()).into());
+                } else if is_remote {
+                    object.refer(Command::plan(receiver.identity().uuid(), plan.clone()));
+                } else {
+                    object.send(receiver.handle(), NewPlan(plan.clone()));
                 }
-                object.send(receiver.handle(), NewPlan(plan.clone()));
             }
             Self::Join(unit) => {
                 let unit = unit.object(world)?;

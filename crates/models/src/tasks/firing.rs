@@ -17,7 +17,7 @@ const AT_A_PLACE: u32 = 3;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct FireAt {
-    target: Place,
+    pub(super) target: Place,
     rounds_left: Option<u32>,
     /// When a weapon was last able to fire, and when their verdict is next read.
     times: Option<(f64, f64)>,

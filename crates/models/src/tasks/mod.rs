@@ -28,7 +28,7 @@ pub(crate) use written::{Written, names};
 
 use crate::Reason;
 use crate::movement::Halt;
-use crate::planning::Ability;
+use crate::planning::{Ability, Target};
 
 /// An object began a task.
 pub const TASK_STARTED: EventKind = EventKind::new("task-started");
@@ -118,6 +118,21 @@ impl Job {
             Self::Set(setting) => setting.step(object),
             Self::Errand(errand) => errand.step(object),
             Self::Custom(custom) => custom.step(object),
+        }
+    }
+
+    /// The object that it names.
+    pub fn target(&self) -> Option<&Target> {
+        match self {
+            Self::Travel(travel) => travel.target(),
+            Self::Follow(follow) => Some(&follow.target),
+            Self::Orbit(orbit) => orbit.around.as_ref()?.target(),
+            Self::Search(search) => Some(&search.area),
+            Self::Land(land) => land.at.as_ref()?.target(),
+            Self::Meet(meeting) => Some(&meeting.other),
+            Self::FireAt(fire) => fire.target.target(),
+            Self::Errand(errand) => errand.target(),
+            _ => None,
         }
     }
 

@@ -86,6 +86,14 @@ impl Travel {
         }
     }
 
+    pub(super) fn target(&self) -> Option<&Target> {
+        match &self.source {
+            Source::Points(_) => None,
+            Source::Line(line) => Some(line),
+            Source::Object(pursuit) => pursuit.place.target(),
+        }
+    }
+
     pub(super) fn through(journey: Journey, points: Arc<[Vertex]>, speed: Option<f64>) -> Self {
         Self::new(journey, Source::Points(points), speed)
     }

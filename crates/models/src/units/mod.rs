@@ -35,6 +35,7 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
         .component::<Stations>("stations")?
         .component::<Strength>("strength")?
         .described_part::<state::UnitState>(Role::State, "unit")?
+        .described_part::<state::RemoteUnit>(Role::State, "remote-unit")?
         .described_part::<command::Command>(Role::TaskManager, "unit-tasks")
         .map(drop)
 }

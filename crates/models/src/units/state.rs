@@ -83,20 +83,49 @@ impl Behaviour for UnitState {
         } else {
             update(Kinematics { velocity: DVec3::ZERO, ..*me.kinematics() }, unit);
         }
-        let surviving = members.len() as u32;
-        update(Strength { members: count, surviving, extent }, unit);
-        let damage = match surviving {
-            _ if count == 0 => return,
-            0 => Damage::Destroyed,
-            _ if 2 * surviving <= count => Damage::Moderate,
-            _ if surviving < count => Damage::Slight,
-            _ => Damage::None,
-        };
-        if damage == Damage::Destroyed && !me.is_destroyed() {
-            unit.report(DESTROYED);
-        }
-        update(damage, unit);
+        tally(Strength { members: count, surviving: members.len() as u32, extent }, unit);
     }
+}
+
+/// The state part of a remote unit. It counts the members, if its simulator does not.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct RemoteUnit;
+
+impl Behaviour for RemoteUnit {
+    type Settings = ();
+
+    fn init(&mut self, _: &(), unit: &mut Init<'_>) -> Result<(), Fault> {
+        unit.every(PERIOD);
+        if unit.me().get::<Strength>().is_some() {
+            unit.sleep();
+        }
+        unit.require::<Damage>()?;
+        unit.require::<Strength>().map(drop)
+    }
+
+    fn tick(&mut self, _: &(), unit: &mut Tick<'_>) {
+        let (me, members) = (unit.me(), entities_of(unit.me(), unit.world()));
+        let survivors = || members.iter().filter(|member| !member.is_destroyed());
+        let distances = survivors().map(|member| member.position().distance(me.position()));
+        let (extent, surviving) = (distances.fold(0.0, f64::max), survivors().count() as u32);
+        tally(Strength { members: members.len() as u32, surviving, extent }, unit);
+    }
+}
+
+/// Writes a unit's strength, and the damage that follows from it.
+fn tally(strength: Strength, unit: &mut Tick<'_>) {
+    update(strength, unit);
+    let damage = match strength.surviving {
+        _ if strength.members == 0 => return,
+        0 => Damage::Destroyed,
+        surviving if 2 * surviving <= strength.members => Damage::Moderate,
+        surviving if surviving < strength.members => Damage::Slight,
+        _ => Damage::None,
+    };
+    if damage == Damage::Destroyed && !unit.me().is_destroyed() {
+        unit.report(DESTROYED);
+    }
+    update(damage, unit);
 }
 
 /// Places in formation whose middle is the unit's position. One across a shore from that, or in a

@@ -99,12 +99,13 @@ impl Publisher {
             }
             return;
         }
-        let state =
-            if world.control().is_paused() { ClockState::Paused } else { ClockState::Running };
+        let is_paused = world.control().is_paused() || world.is_held();
+        let state = if is_paused { ClockState::Paused } else { ClockState::Running };
         let clock = clock(world, state, achieved_speed);
-        if self.published != Some((clock, world.roster_version()))
-            && Instant::now() >= self.next_due
-        {
+        // Remote objects move on while our clock stands.
+        let is_stale = self.published != Some((clock, world.roster_version()))
+            || (is_paused && world.is_connected());
+        if is_stale && Instant::now() >= self.next_due {
             self.publish(world, clock);
         }
     }
@@ -119,7 +120,7 @@ impl Publisher {
         self.roster.update(world);
         let began = Instant::now();
         let objects = self.roster.members.iter().filter_map(|member| world.get(member.handle));
-        let states = objects.map(State::of).collect();
+        let states = objects.map(|object| State::of(object, world)).collect();
         let (members, events) =
             (self.roster.members.clone(), self.events.iter().cloned().collect());
         self.latest.send_replace(Some(Arc::new(Snapshot {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use theatrum_core::{Damage, Kinematics, Object, Relation, Value};
+use theatrum_core::{Damage, Kinematics, Object, Relation, Value, WorldView};
 use theatrum_geo::LatLon;
 use theatrum_record::Pose;
 
@@ -50,9 +50,9 @@ pub(super) struct State {
 }
 
 impl State {
-    pub fn of(object: Object<'_>) -> Self {
+    pub fn of(object: Object<'_>, world: &WorldView) -> Self {
         Self {
-            kinematics: *object.kinematics(),
+            kinematics: Kinematics { position: world.footing(object), ..*object.kinematics() },
             damage: object.get().copied().unwrap_or_default(),
             is_aboard: object.parent(Relation::Embarkation).is_some(),
         }

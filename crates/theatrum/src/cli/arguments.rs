@@ -8,6 +8,9 @@ use theatrum_core::{MAX_OBJECTS, Pace};
 use theatrum_data::Section;
 use theatrum_geo::Seconds;
 
+use theatrum_net::dis::Heights;
+
+use super::network::{DisOptions, GroundOptions, ShareOptions};
 use crate::SimulationBuilder;
 
 /// Simulates vehicles, ships, aircraft and people on real terrain, and shows them in a browser.
@@ -21,11 +24,34 @@ pub(super) struct Arguments {
 #[derive(Subcommand)]
 pub(super) enum Action {
     /// Runs the bundled scenario in real time, and opens the viewer
-    Demo(RunOptions),
+    Demo {
+        #[command(flatten)]
+        options: RunOptions,
+        #[command(flatten)]
+        share: ShareOptions,
+    },
     /// Runs a scenario
     Run {
         /// A TOML file, or a path in an archive such as sim:scenarios.demo
         scenario: PathBuf,
+        #[command(flatten)]
+        options: RunOptions,
+        #[command(flatten)]
+        share: ShareOptions,
+    },
+    /// Shows other simulators' DIS traffic, and simulates nothing; it listens on port 3000 by default
+    View {
+        #[command(flatten)]
+        ground: GroundOptions,
+        #[command(flatten)]
+        options: RunOptions,
+    },
+    /// Plays a DIS capture
+    Replay {
+        /// A pcap or pcapng file, or one of raw PDUs
+        file: PathBuf,
+        #[command(flatten)]
+        ground: GroundOptions,
         #[command(flatten)]
         options: RunOptions,
     },
@@ -36,13 +62,16 @@ pub(super) enum Action {
         #[command(flatten)]
         data: DataOptions,
     },
-    /// Describes a terrain file, an archive, or a file that can be imported
+    /// Describes a terrain file, an archive, a DIS capture, or a file that can be imported
     Inspect {
         /// It is recognised by its content
         file: PathBuf,
         /// Prints the description as JSON
         #[arg(long)]
         json: bool,
+        /// What a DIS capture's positions mean
+        #[arg(long, value_name = "ellipsoid|sea-level", default_value = "ellipsoid")]
+        dis_heights: Heights,
     },
     /// Compiles a folder of definitions, theaters and scenarios into one archive
     Pack {
@@ -79,13 +108,13 @@ pub(super) enum Action {
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub(super) struct RunOptions {
-    /// Serves no viewer, and runs as fast as possible unless --speed is given
+    /// Serves no viewer, and runs as fast as possible unless DIS is in use or --speed is given
     #[arg(long)]
     pub headless: bool,
     /// Ends after this much simulated time, such as 600 or "10 min" [default: the scenario's]
     #[arg(long, value_name = "SECONDS", value_parser = duration)]
     pub duration: Option<f64>,
-    /// Simulated seconds per real second [default: 1 with the viewer, max without]
+    /// Simulated seconds per real second [default: 1 with the viewer or DIS, or else max]
     #[arg(long, value_name = "FACTOR|max")]
     pub speed: Option<Pace>,
     /// The seed of all random numbers [default: the scenario's]
@@ -119,6 +148,9 @@ pub(super) struct RunOptions {
     /// Writes the run's figures and state hash at its end
     #[arg(long, value_name = "FILE.json", help_heading = "Outputs")]
     pub summary: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub dis: DisOptions,
 }
 
 #[derive(Args)]
@@ -186,6 +218,9 @@ pub(super) struct BenchOptions {
     /// How many threads [default: one a core, which patrol compares with one]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+    /// For dis: the updates a second to send [default: 50000, and then more until some are lost]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1000..=10_000_000))]
+    pub rate: Option<u32>,
     /// Prints the figures as JSON
     #[arg(long)]
     pub json: bool,
@@ -203,6 +238,8 @@ pub(super) enum Workload {
     Churn,
     /// Companies that find their way towards each other, and fight, at 10 Hz
     Battle,
+    /// Decoding Entity State, and taking updates into a world over loopback
+    Dis,
 }
 
 fn change(text: &str) -> Result<String, String> {

@@ -5,16 +5,29 @@ use std::path::Path;
 use theatrum_core::Value;
 use theatrum_data::{Archive, Diagnostic, Diagnostics, Report, import, is_packed};
 
-use super::{console, terrain};
+use theatrum_net::capture::Capture;
+use theatrum_net::dis::Heights;
+
+use super::{capture, console, terrain};
 
 /// A longer list is cut short, except in JSON.
 const MOST_LISTED: usize = 50;
 const TERRAIN_EXTENSIONS: [&str; 8] = ["tif", "tiff", "hgt", "dt0", "dt1", "dt2", "zip", "gz"];
 
-pub(super) fn run(file: &Path, as_json: bool) -> Result<(), Diagnostics> {
-    let description = describe(file)?;
+pub(super) fn run(file: &Path, as_json: bool, heights: Heights) -> Result<(), Diagnostics> {
+    let description =
+        if is_capture(file) { capture::describe(file, heights, as_json)? } else { describe(file)? };
     console::result(if as_json { format!("{description:#}") } else { lines(&description) });
     Ok(())
+}
+
+/// A file of raw PDUs has no signature, so the formats that have one come first.
+fn is_capture(file: &Path) -> bool {
+    let is_named_so = has_extension(file, &["pcap", "pcapng", "cap"]);
+    file.is_file()
+        && !is_packed(file)
+        && !terrain::recognises(file)
+        && (Capture::recognises(file) || is_named_so)
 }
 
 fn describe(file: &Path) -> Result<Value, Diagnostics> {
@@ -25,7 +38,7 @@ fn describe(file: &Path) -> Result<Value, Diagnostics> {
             // Its reader can say what is wrong with a broken download.
             _ if has_extension(file, &TERRAIN_EXTENSIONS) => terrain::describe(file),
             _ => {
-                let cause = "this is not terrain, an archive, or a file that can be imported";
+                let cause = "this is not terrain, an archive, a DIS capture, or a file that can be imported";
                 Err(Diagnostic::new(cause, "for a scenario or a definition, use `theatrum check`")
                     .in_file(file.display())
                     .into())
@@ -55,6 +68,8 @@ pub(super) fn refuse_other_files(file: &Path) -> Result<(), Diagnostic> {
         )
     } else if terrain::recognises(file) {
         ("terrain", "start a scenario on it with `theatrum new DIR --terrain FILE`")
+    } else if is_capture(file) {
+        ("a DIS capture", "play it with `theatrum replay FILE`")
     } else if Archive::section_of_file(file).is_none() && import::recognises(file) {
         ("another program's file", "turn it into one with `theatrum import FILE -o scenario.toml`")
     } else {

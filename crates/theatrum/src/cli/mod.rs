@@ -5,10 +5,12 @@
 
 mod arguments;
 mod bench;
+mod capture;
 mod check;
 mod console;
 mod import;
 mod inspect;
+mod network;
 mod new;
 mod pack;
 mod run;
@@ -28,10 +30,16 @@ impl SimulationBuilder {
     /// Is the whole `theatrum` command, with whatever has been registered. Return its result from `main`.
     pub fn run_command_line(self) -> ExitCode {
         let outcome = match Arguments::parse().action {
-            Action::Demo(options) => run::run(self, Path::new(DEMO), &options),
-            Action::Run { scenario, options } => run::run(self, &scenario, &options),
+            Action::Demo { options, share } => {
+                run::run(share.apply(self), Path::new(DEMO), &options)
+            }
+            Action::Run { scenario, options, share } => {
+                run::run(share.apply(self), &scenario, &options)
+            }
+            Action::View { ground, options } => run::view(self, &ground, &options),
+            Action::Replay { file, ground, options } => run::replay(self, &file, &ground, &options),
             Action::Check { file, data } => check::run(&data.apply(self), &file),
-            Action::Inspect { file, json } => inspect::run(&file, json),
+            Action::Inspect { file, json, dis_heights } => inspect::run(&file, json, dis_heights),
             Action::Pack { folder, output, data } => pack::run(&data.apply(self), &folder, &output),
             Action::Schema { kind } => {
                 console::result(format_args!(

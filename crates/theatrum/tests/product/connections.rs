@@ -119,11 +119,11 @@ fn each_connection_keeps_its_own_objects_and_takes_them_with_it() {
 struct Script(mpsc::Receiver<Result<News, Fault>>);
 
 impl Connection for Script {
-    fn receive(&mut self, _: &WorldView, news: &mut Vec<News>) -> Result<(), Fault> {
+    fn receive(&mut self, _: &World, news: &mut Vec<News>) -> Result<(), Fault> {
         self.0.try_iter().try_for_each(|item| item.map(|item| news.push(item)))
     }
 
-    fn send(&mut self, _: &WorldView, _: &[NetworkId]) -> Result<(), Fault> {
+    fn send(&mut self, _: &Outgoing) -> Result<(), Fault> {
         Ok(())
     }
 }

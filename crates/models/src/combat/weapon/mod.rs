@@ -21,7 +21,7 @@ const AIM_PERIOD: f64 = 0.3;
 
 /// A round in the air, whose fate was decided when it was fired.
 #[derive(Serialize, Deserialize)]
-struct Round {
+struct Flying {
     lands: u64,
     at: DVec3,
     hits: Option<Handle>,
@@ -38,7 +38,7 @@ pub(super) struct Weapon {
     /// The frames in which it is loaded, and in which it last aimed.
     loaded: u64,
     aimed: u64,
-    in_flight: Vec<Round>,
+    in_flight: Vec<Flying>,
 }
 
 impl Behaviour for Weapon {
@@ -102,7 +102,13 @@ impl Behaviour for Weapon {
             let at = hit.map_or(round.at, |target| target.position());
             luck.bits();
             if let Ok(warhead) = Warhead::of(&settings.munition, world) {
-                warhead.detonate(at, hit.map(|target| target.handle()), me.handle(), &luck, object);
+                warhead.detonate(
+                    (at, settings.round(world)),
+                    hit.map(|target| target.handle()),
+                    me.handle(),
+                    &luck,
+                    object,
+                );
             }
         }
 

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use theatrum_core::Fault;
+use theatrum_core::{Fault, Round, WorldView};
 use theatrum_geo::{Angle, Length, Seconds, Speed, TurnRate};
 
 use crate::checks::{self, chance};
@@ -94,6 +94,12 @@ impl Settings {
 
     pub fn resource(&self) -> &str {
         self.munition.rsplit([':', '.']).next().unwrap_or_default()
+    }
+
+    /// What peers are told that it fires.
+    pub fn round(&self, world: &WorldView) -> Option<Round> {
+        let munition = world.definition(&self.munition)?.object_type()?;
+        Some(Round { munition, projectile: None, speed: self.speed.0, is_dud: false })
     }
 
     /// Between two ranges of the table the chance is in proportion, and beyond them it stays as it is.

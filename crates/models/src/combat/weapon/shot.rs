@@ -2,10 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use theatrum_core::{NewObject, Random, Tick};
+use theatrum_core::{Handle, NewObject, Random, Round, Tick};
 use theatrum_geo::{Attitude, DVec3, Geodetic, LocalFrame, Position, SightPoint, normal_at};
 
-use super::{Fire, Round, Settings, Weapon};
+use super::{Fire, Flying, Settings, Weapon};
 use crate::combat::FIRED;
 use crate::combat::guidance::Homing;
 use crate::combat::targeting::{FireControl, Gunner};
@@ -32,9 +32,6 @@ impl Weapon {
         {
             return self.target = None;
         }
-        let event = object.report(FIRED).at(place).reason(settings.resource().to_owned());
-        self.target.into_iter().for_each(|target| _ = event.other(target));
-        spend(settings.resource(), object);
         if is_ordered && let Some(FireControl { mission: Some(mission) }) = object.scratch_mut() {
             mission.rounds_left = mission.rounds_left.map(|left| left.saturating_sub(1));
         }
@@ -52,6 +49,7 @@ impl Weapon {
         });
         let is_true = luck.fraction() < chance;
         let lands = world.frame() + world.frames_in(distance / settings.speed.0).max(1);
+        let mut projectile = None;
         match (settings.fire, target) {
             (Fire::Guided, Some(target)) => {
                 let homing = Homing {
@@ -60,21 +58,21 @@ impl Weapon {
                     last_seen: place,
                     will_hit: is_true,
                 };
-                launch(&settings.munition, muzzle.position(), homing, object);
+                projectile = Some(launch(&settings.munition, muzzle.position(), homing, object));
             }
             (Fire::Direct, Some(target))
                 if is_true
                     && world.line_of_sight(
                         &muzzle,
-                        &SightPoint::above(target.position(), Profile::of(target).height.0),
+                        &SightPoint::above(world.footing(target), Profile::of(target).height.0),
                     ) =>
             {
-                self.in_flight.push(Round { lands, at: place, hits: Some(target.handle()) });
+                self.in_flight.push(Flying { lands, at: place, hits: Some(target.handle()) });
             }
             (Fire::Indirect, _) => {
                 let miss = settings.dispersion.0 * (-2.0 * libm::log(1.0 - luck.fraction())).sqrt();
                 let fall = Geodetic::from_geocentric(aside(place, miss, luck)).at;
-                self.in_flight.push(Round {
+                self.in_flight.push(Flying {
                     lands,
                     at: Geodetic::new(fall, world.surface().spot(fall).height).to_geocentric(),
                     hits: None,
@@ -82,9 +80,13 @@ impl Weapon {
             }
             _ => {
                 let miss = self.blast + luck.between(5.0, 10.0 + distance / 100.0);
-                self.in_flight.push(Round { lands, at: aside(place, miss, luck), hits: None });
+                self.in_flight.push(Flying { lands, at: aside(place, miss, luck), hits: None });
             }
         }
+        let round = settings.round(world).map(|round| Round { projectile, ..round });
+        let event = object.report(FIRED).of_round(place, round);
+        event.reason(settings.resource().to_owned()).other = self.target;
+        spend(settings.resource(), object);
         if let Some(target) = target.filter(|_| settings.fire != Fire::Indirect) {
             object.send(target.handle(), FiredOn(me.handle()));
         }
@@ -108,7 +110,7 @@ fn spend(resource: &str, object: &mut Tick<'_>) {
     }
 }
 
-fn launch(munition: &str, from: DVec3, homing: Homing, object: &mut Tick<'_>) {
+fn launch(munition: &str, from: DVec3, homing: Homing, object: &mut Tick<'_>) -> Handle {
     let (me, start) = (object.me(), Geodetic::from_geocentric(from));
     let (frame, way) = (LocalFrame::at(start.at), (homing.last_seen - from).normalize_or_zero());
     let pitch = libm::asin(way.dot(frame.up).clamp(-1.0, 1.0)).to_degrees();
@@ -126,4 +128,5 @@ fn launch(munition: &str, from: DVec3, homing: Homing, object: &mut Tick<'_>) {
         roll: 0.0,
     }));
     object.send(missile, homing);
+    missile
 }

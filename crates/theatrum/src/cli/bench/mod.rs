@@ -2,6 +2,7 @@
 
 mod battle;
 mod churn;
+mod dis;
 mod neighbours;
 mod patrol;
 mod report;
@@ -19,7 +20,8 @@ use churn::Churn;
 use patrol::Field;
 use report::{Report, Timing};
 
-/// Simulated seconds in which every sensor has had its first scan, and rows have been sorted.
+/// Simulated seconds in which every sensor has had its first scan, rows have been sorted, and every
+/// entity has been published.
 const WARMING_UP: f64 = 2.0;
 
 /// One simulation under measurement.
@@ -31,6 +33,8 @@ struct Trial {
     events: BTreeMap<&'static str, u64>,
     bytes_per_entity: Option<usize>,
     creation_seconds: f64,
+    /// The Entity States that were encoded while it warmed up.
+    sent_before: Option<u64>,
 }
 
 pub(super) fn run(builder: SimulationBuilder, options: &BenchOptions) -> Result<(), Diagnostics> {
@@ -42,6 +46,10 @@ pub(super) fn run(builder: SimulationBuilder, options: &BenchOptions) -> Result<
         options.threads.map(usize::from).or((workload == Workload::Neighbours).then_some(1));
     let builder = threads.into_iter().fold(builder.seed(options.seed), SimulationBuilder::threads);
     let entities = options.entities.map_or(workload.usual_entities(), |entities| entities as usize);
+
+    if workload == Workload::Dis {
+        return dis::run(&builder, entities, options);
+    }
 
     let mut trials = vec![Trial::new(workload, &builder, entities)?];
     match workload {
@@ -60,18 +68,22 @@ pub(super) fn run(builder: SimulationBuilder, options: &BenchOptions) -> Result<
         .iter()
         .map(|trial| Timing::new(&trial.label, &trial.simulation, frames, &trial.times));
     let (timing, baseline) = (timings.next().expect("there is a first trial"), timings.next());
-    let Trial { simulation, bytes_per_entity, creation_seconds, events, .. } = &trials[0];
+    let Trial { simulation, bytes_per_entity, creation_seconds, events, sent_before, .. } =
+        &trials[0];
     let contacts = if workload == Workload::Neighbours {
         neighbours::mean_count(simulation)
     } else {
         patrol::mean_contacts(simulation)
     };
-    let report = Report::new((workload, entities), simulation, timing, baseline).with(
+    let mut report = Report::new((workload, entities), simulation, timing, baseline).with(
         *bytes_per_entity,
         *creation_seconds,
         contacts,
         events.clone(),
     );
+    let sent = dis::states_sent(simulation).zip(*sent_before).map(|(after, before)| after - before);
+    report.updates_per_second =
+        sent.map(|sent| (sent as f64 * simulation.rate() / frames as f64).round());
     if options.json {
         console::result(serde_json::json!(report))
     } else {
@@ -84,7 +96,7 @@ impl Workload {
     fn usual_entities(self) -> usize {
         match self {
             Self::Battle => 10_000,
-            Self::Patrol => 50_000,
+            Self::Patrol | Self::Dis => 50_000,
             Self::Parked => 1_010_000,
             Self::Neighbours | Self::Churn => 100_000,
         }
@@ -104,7 +116,7 @@ impl Trial {
         let mut simulation = match workload {
             Workload::Neighbours => neighbours::register(builder.clone())?.empty()?,
             Workload::Parked | Workload::Battle => patrol::terrain(builder, entities, 10.0)?,
-            Workload::Patrol | Workload::Churn => patrol::terrain(builder, entities, 30.0)?,
+            _ => patrol::terrain(builder, entities, 30.0)?,
         };
         let mut field = Field::new(entities, simulation.seed());
         let (memory_before, began) = (resident_bytes(), Instant::now());
@@ -123,16 +135,20 @@ impl Trial {
         let creation_seconds = rounded(began.elapsed().as_secs_f64(), 3);
         let churn =
             (workload == Workload::Churn).then(|| Churn::new(&simulation, field)).transpose()?;
+        if matches!(workload, Workload::Patrol | Workload::Churn) {
+            simulation.connect_dis_over(dis::Sink);
+        }
         simulation.run_for(WARMING_UP)?;
         let bytes_per_entity = resident_bytes()
             .zip(memory_before)
             .map(|(after, before)| after.saturating_sub(before) / entities);
         Ok(Self {
             label: workload.name(),
-            simulation,
             churn,
             times: FrameTimes::default(),
             events: BTreeMap::new(),
+            sent_before: dis::states_sent(&simulation),
+            simulation,
             bytes_per_entity,
             creation_seconds,
         })

@@ -70,6 +70,8 @@ pub(super) struct Report {
     bytes_per_entity: Option<usize>,
     creation_seconds: f64,
     contacts_per_entity: f64,
+    /// The Entity States that were encoded in a simulated second.
+    pub updates_per_second: Option<f64>,
     /// Of the whole process, at the end.
     resident_bytes: Option<usize>,
     /// In the timed frames, by kind.
@@ -99,6 +101,7 @@ impl Report {
             bytes_per_entity: None,
             creation_seconds: 0.0,
             contacts_per_entity: 0.0,
+            updates_per_second: None,
             resident_bytes: super::resident_bytes(),
             events: BTreeMap::new(),
         }
@@ -161,6 +164,9 @@ impl fmt::Display for Report {
         }
         if let Some(bytes) = self.resident_bytes {
             writeln!(f, "process     {} MB at the end", bytes / 1_000_000)?;
+        }
+        if let Some(updates) = self.updates_per_second {
+            writeln!(f, "DIS         {updates} Entity States a simulated second")?;
         }
         let events: Vec<String> =
             self.events.iter().map(|(kind, count)| format!("{count} {kind}")).collect();

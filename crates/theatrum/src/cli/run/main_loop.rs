@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
-use theatrum_core::{Event, EventKind, World};
+use theatrum_core::{Error, Event, EventKind, Value, World};
 use theatrum_data::{Diagnostic, Diagnostics};
 use theatrum_record::{FrameTimes, Summary};
 use theatrum_server::Server;
@@ -16,6 +16,8 @@ use crate::cli::console::{self, Progress};
 
 /// The longest wait without looking for Ctrl-C and new viewers.
 const LONGEST_NAP: Duration = Duration::from_millis(20);
+/// While no frames run, connections are heard and told this often.
+const EXCHANGE_PERIOD: Duration = Duration::from_millis(50);
 const MOST_WARNINGS: u64 = console::MOST_WARNINGS as u64;
 
 pub(super) struct MainLoop<'a> {
@@ -36,20 +38,20 @@ impl<'a> MainLoop<'a> {
         Self { world, listeners: Listeners { server, outputs, progress, counts: BTreeMap::new() } }
     }
 
-    pub fn run(
-        self,
-        last_frame: Option<u64>,
-        interrupt: &Interrupt,
-    ) -> Result<Summary, Diagnostics> {
+    /// `frames` are counted from where the clock is once all peers are ready.
+    pub fn run(self, frames: Option<u64>, interrupt: &Interrupt) -> Result<Summary, Diagnostics> {
         let Self { world, mut listeners } = self;
+        let mut outcome = listeners.await_peers(world, interrupt)?;
+        let (last_frame, mut exchanged) =
+            (frames.map(|frames| world.frame() + frames), Instant::now());
         let (mut pacer, mut times) = (Pacer::new(Instant::now()), FrameTimes::default());
         let last_second = last_frame.map(|frame| (frame as f64 / world.rate()).ceil() as u64);
-        let mut outcome = Ok(());
         // A bar would be drawn in the middle of the rows.
         let shows_progress =
             !(listeners.outputs.uses_standard_output() && std::io::stdout().is_terminal());
         listeners.outputs.sample(world)?;
-        while last_frame != Some(world.frame())
+        while outcome.is_ok()
+            && last_frame != Some(world.frame())
             && world.ending().is_none()
             && !interrupt.is_raised()
             && !listeners.outputs.is_unwanted()
@@ -64,6 +66,7 @@ impl<'a> MainLoop<'a> {
                     break;
                 }
                 times.add(began.elapsed());
+                exchanged = began;
                 listeners.hear(world.events(), time, world)?;
                 listeners.outputs.sample(world)?;
                 if shows_progress {
@@ -71,16 +74,17 @@ impl<'a> MainLoop<'a> {
                 }
                 Duration::ZERO
             } else {
+                // A frame that is about to run will do the same.
+                if world.is_connected()
+                    && exchanged.elapsed() >= EXCHANGE_PERIOD
+                    && wait.is_none_or(|wait| wait >= EXCHANGE_PERIOD)
+                {
+                    (exchanged, outcome) = (Instant::now(), listeners.exchange(world)?);
+                }
                 listeners.outputs.flush()?;
                 wait.unwrap_or(LONGEST_NAP).min(LONGEST_NAP)
             };
-            match &mut listeners.server {
-                Some(server) => {
-                    server.publish(world, pacer.achieved());
-                    server.answer(world, nap);
-                }
-                None => std::thread::sleep(nap),
-            }
+            listeners.serve(world, pacer.achieved(), nap);
         }
 
         listeners.hear(world.pending_events(), world.time(), world)?;
@@ -94,6 +98,56 @@ impl<'a> MainLoop<'a> {
 }
 
 impl Listeners {
+    /// The inner error is the run's own, after which the outputs are still closed properly.
+    fn await_peers(
+        &mut self,
+        world: &mut World,
+        interrupt: &Interrupt,
+    ) -> Result<Result<(), Error>, Diagnostic> {
+        let mut said = 0;
+        while world.is_held() && world.ending().is_none() && !interrupt.is_raised() {
+            let outcome = self.exchange(world)?;
+            if outcome.is_err() {
+                return Ok(outcome);
+            }
+            let waiting = |status: &Value| status["sharing"]["waiting_for"].as_u64();
+            let missing = world.network_status().iter().find_map(waiting).unwrap_or(0);
+            if std::mem::replace(&mut said, missing) != missing && missing > 0 {
+                console::note(format_args!(
+                    "Waiting for {} to join.",
+                    console::counted(missing as usize, "more engine")
+                ));
+            }
+            if world.is_held() {
+                self.serve(world, 0.0, LONGEST_NAP / 2);
+            } else {
+                console::note(format_args!(
+                    "Started at {:.1} s on the shared clock.",
+                    world.time()
+                ));
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    fn exchange(&mut self, world: &mut World) -> Result<Result<(), Error>, Diagnostic> {
+        let outcome = world.exchange();
+        if outcome.is_ok() {
+            self.hear(world.events(), world.time(), world)?;
+        }
+        Ok(outcome)
+    }
+
+    fn serve(&mut self, world: &mut World, achieved_speed: f64, nap: Duration) {
+        match &mut self.server {
+            Some(server) => {
+                server.publish(world, achieved_speed);
+                server.answer(world, nap);
+            }
+            None => std::thread::sleep(nap),
+        }
+    }
+
     fn hear(&mut self, events: &[Event], time: f64, world: &World) -> Result<(), Diagnostic> {
         for event in events {
             let count = self.counts.entry(event.kind.name()).or_default();

@@ -5,6 +5,7 @@ mod main_loop;
 mod outputs;
 mod pacer;
 mod viewer;
+mod watching;
 
 use std::path::Path;
 
@@ -14,9 +15,11 @@ use theatrum_data::{Diagnostic, Diagnostics};
 use super::arguments::RunOptions;
 use super::console::{self, LoadingBar};
 use super::inspect;
+use crate::loading::Source;
 use crate::{Simulation, SimulationBuilder};
 use main_loop::MainLoop;
 use outputs::Outputs;
+pub(super) use watching::{replay, view};
 
 /// More would only scroll the first out of sight.
 const MOST_FAULTS: usize = 20;
@@ -26,14 +29,25 @@ pub(super) fn run(
     scenario: &Path,
     options: &RunOptions,
 ) -> Result<(), Diagnostics> {
-    let mut simulation = load(builder, scenario, options)?;
-    let pace = options.speed.unwrap_or(if options.headless { Pace::MAX } else { Pace::REAL_TIME });
+    let mut simulation = load(builder, Source::Path(scenario), options)?;
+    if simulation.dis.is_wanted() || simulation.portion.is_some() {
+        simulation.connect_dis()?;
+    }
+    let is_free = options.headless && !simulation.is_connected();
+    let pace = options.speed.unwrap_or(if is_free { Pace::MAX } else { Pace::REAL_TIME });
+    conduct(simulation, pace, options)
+}
+
+/// Runs a simulation to its end, with its viewer and its outputs.
+fn conduct(
+    mut simulation: Simulation,
+    pace: Pace,
+    options: &RunOptions,
+) -> Result<(), Diagnostics> {
     let duration = options.duration.or(simulation.duration());
     if options.headless && pace == Pace::MAX && duration.is_none() && !simulation.may_end {
         let remedy = "add --duration SECONDS, or give the scenario a `duration`";
-        return Err(Diagnostic::new("nothing would end this run", remedy)
-            .in_file(scenario.display())
-            .into());
+        return Err(Diagnostic::new("nothing would end this run", remedy).into());
     }
     simulation.apply(Command::Speed { factor: pace })?;
 
@@ -46,13 +60,17 @@ pub(super) fn run(
         viewer::announce(server, options);
     }
 
-    let last_frame = duration.map(|seconds| simulation.frames_in(seconds));
-    let summary = MainLoop::new(&mut simulation, server, outputs).run(last_frame, &interrupt)?;
+    simulation.network_status().iter().for_each(|status| console::note(watching::greeting(status)));
+
+    let frames = duration.map(|seconds| simulation.frames_in(seconds));
+    let summary = MainLoop::new(&mut simulation, server, outputs).run(frames, &interrupt)?;
     let line = format!(
         "{} {} s in {} frames, with {} objects at the end. State hash {}.",
         match simulation.ending() {
             Some(reason) => format!("Ended: {}. Simulated", reason.replace(char::is_control, " ")),
-            None if last_frame == Some(summary.frames) => "Simulated".into(),
+            None if frames.is_some_and(|frames| frames <= summary.frames)
+                && !interrupt.is_raised() =>
+                "Simulated".into(),
             None => "Stopped after".into(),
         },
         summary.sim_seconds,
@@ -70,16 +88,18 @@ pub(super) fn run(
 
 fn load(
     mut builder: SimulationBuilder,
-    scenario: &Path,
+    scenario: Source<'_>,
     options: &RunOptions,
 ) -> Result<Simulation, Diagnostics> {
-    inspect::refuse_other_files(scenario)?;
-    builder = options.data.apply(builder);
+    if let Source::Path(file) = scenario {
+        inspect::refuse_other_files(file)?;
+    }
+    builder = options.dis.apply(options.data.apply(builder));
     builder = options.seed.into_iter().fold(builder, SimulationBuilder::seed);
     builder =
         options.threads.into_iter().map(usize::from).fold(builder, SimulationBuilder::threads);
     let mut bar = LoadingBar::default();
-    let loaded = builder.load_with_progress(scenario, move |progress| bar.show(progress));
+    let loaded = builder.load_from(scenario, &mut move |progress| bar.show(progress));
     let simulation = loaded.map_err(|faults| {
         let more = (faults.faults().len() > MOST_FAULTS)
             .then(|| Diagnostic::new("there are more faults", "`theatrum check` lists them all"));

@@ -1,0 +1,248 @@
+//! Deciding what peers must be told of our objects in each frame.
+
+mod bodies;
+mod gear;
+mod outbox;
+mod shots;
+mod turn;
+
+use std::collections::BTreeSet;
+
+pub(super) use outbox::Outbox;
+pub(super) use shots::Shots;
+use theatrum_core::{Handle, Object, ObjectKind, Outgoing, Path, Reckoning, Uuid, WorldView};
+use theatrum_geo::DVec3;
+
+use super::meaning::condition::{DEACTIVATED, appearance_of};
+use super::pdu::Parameter;
+use super::{Application, Settings};
+use crate::thresholds::{Gauge, Glance};
+use crate::timeline::Timeline;
+use bodies::{Pressing, Report};
+use gear::SentGear;
+use turn::{Cause, Turn};
+
+/// The components whose changes go out at once.
+pub(super) const FOLLOWED: [&str; 15] = [
+    "damage",
+    "kills",
+    "posture",
+    "articulated-part",
+    "stores",
+    "emitter",
+    "radio",
+    "iff",
+    "shape",
+    "structure",
+    "appearance",
+    "formation",
+    "strength",
+    "echelon",
+    "embarkation",
+];
+/// However few objects there are, this many heartbeats may go in one frame.
+const LEAST_ALLOWANCE: f64 = 32.0;
+const AT_ONCE: f64 = f64::MIN;
+
+/// What each frame looks at. It is apart from the rest, so that this reads little memory.
+#[derive(Clone, Copy)]
+struct Watch {
+    object: Option<Handle>,
+    /// When its next heartbeat of any sort is due. Never, if it is not sent.
+    due: f64,
+    /// What peers reckon by, if it moves.
+    reckoning: Reckoning,
+    moves: bool,
+}
+
+impl Default for Watch {
+    fn default() -> Self {
+        Self { object: None, due: f64::INFINITY, reckoning: Reckoning::default(), moves: false }
+    }
+}
+
+#[derive(Default)]
+struct Sent {
+    has_been: bool,
+    glance: Glance,
+    state_due: f64,
+    note_due: f64,
+    appearance: u32,
+    parameters: Vec<Parameter>,
+    pressing: Option<Box<Pressing>>,
+    gear: Option<Box<SentGear>>,
+}
+
+/// One call's circumstances.
+pub(super) struct Occasion<'a> {
+    pub world: &'a WorldView,
+    pub settings: &'a Settings,
+    pub timeline: &'a Timeline,
+    /// The wall clock, and the time on it that the world's state belongs to.
+    pub now: f64,
+    pub frame_time: f64,
+    /// The objects that another engine publishes for us.
+    pub withheld: Option<&'a BTreeSet<Uuid>>,
+}
+
+/// Both tables are by the objects' slots.
+#[derive(Default)]
+pub(super) struct Publisher {
+    watches: Vec<Watch>,
+    sent: Vec<Sent>,
+    published: usize,
+    last_call: Option<f64>,
+    /// The numbers that objects have been sent under since these were last taken.
+    pub applications: BTreeSet<Application>,
+}
+
+impl Publisher {
+    pub fn published(&self) -> usize {
+        self.published
+    }
+
+    pub fn tell(&mut self, frame: &Outgoing<'_>, occasion: &Occasion<'_>, outbox: &mut Outbox) {
+        frame.removed().for_each(|object| self.withdraw(object, occasion, outbox));
+        let (watches, gauge) = (&self.watches, Gauge::new(occasion.settings.thresholds));
+        let picked = frame.select(|object| match watches.get(object.slot()) {
+            Some(watch) if watch.object == Some(object.handle()) => {
+                watch.due <= occasion.now || watch.strain(object, &gauge, occasion) > Gauge::NEAR
+            }
+            _ => true,
+        });
+        // Spread out, so that neither the start nor the heartbeats after it overflow a receiver.
+        let elapsed = self.last_call.replace(occasion.now).map_or(0.0, |last| occasion.now - last);
+        let beats = &occasion.settings.heartbeats;
+        let share =
+            3.0 * elapsed.min(0.25) / beats.entity.0.min(beats.transmitter.0).min(beats.emission.0);
+        let mut allowance = (LEAST_ALLOWANCE + share * frame.len() as f64) as usize;
+        for object in picked {
+            self.enrol(object, occasion);
+            let may_beat = allowance > 0 && self.watches[object.slot()].due <= occasion.now;
+            allowance -= usize::from(may_beat);
+            self.consider(
+                object,
+                Cause { may_beat, has_changed: false },
+                (&gauge, occasion),
+                outbox,
+            );
+        }
+        for object in frame.changed().iter().filter_map(|object| frame.get(*object)) {
+            self.consider(
+                object,
+                Cause { may_beat: false, has_changed: true },
+                (&gauge, occasion),
+                outbox,
+            );
+        }
+    }
+
+    fn enrol(&mut self, object: Object<'_>, occasion: &Occasion<'_>) {
+        let (slot, identity) = (object.slot(), object.identity());
+        if self.watches.get(slot).is_some_and(|watch| watch.object == Some(object.handle())) {
+            return;
+        } else if slot >= self.watches.len() {
+            self.watches.resize(slot + 1, Watch::default());
+            self.sent.resize_with(slot + 1, Sent::default);
+        }
+        let is_withheld =
+            occasion.withheld.is_some_and(|withheld| withheld.contains(&identity.uuid()));
+        // Other products would draw a marker as an entity of no known kind.
+        let is_sent =
+            identity.is_published() && object.kind() != ObjectKind::Marker && !is_withheld;
+        let due = if is_sent { AT_ONCE } else { f64::INFINITY };
+        self.watches[slot] = Watch { object: Some(object.handle()), due, ..Watch::default() };
+        self.sent[slot] = Sent { state_due: AT_ONCE, note_due: AT_ONCE, ..Sent::default() };
+    }
+
+    fn consider(
+        &mut self,
+        object: Object<'_>,
+        cause: Cause,
+        (gauge, occasion): (&Gauge, &Occasion<'_>),
+        outbox: &mut Outbox,
+    ) {
+        let (watch, sent) = (&mut self.watches[object.slot()], &mut self.sent[object.slot()]);
+        if !sent.has_been {
+            if !cause.may_beat {
+                return;
+            }
+            self.published += 1;
+            self.applications.insert(Application::of(object.identity().network_id()));
+        }
+        Turn { object, watch, sent, cause, occasion, outbox }.take(gauge);
+    }
+
+    /// Sends an object's final state, if it has been sent at all.
+    pub fn withdraw(&mut self, object: Object<'_>, occasion: &Occasion<'_>, outbox: &mut Outbox) {
+        let Some(watch) = self
+            .watches
+            .get_mut(object.slot())
+            .filter(|watch| watch.object == Some(object.handle()))
+        else {
+            return;
+        };
+        *watch = Watch::default();
+        let sent = std::mem::take(&mut self.sent[object.slot()]);
+        if sent.has_been {
+            let mut reckoning = Reckoning::new(0.0, *object.kinematics(), Path::Still);
+            reckoning.start.velocity = DVec3::ZERO;
+            let (appearance, parameters) =
+                (appearance_of(object) | DEACTIVATED, &sent.parameters[..]);
+            outbox.put(
+                &Report { object, reckoning: &reckoning, appearance, parameters }
+                    .to_pdu(occasion.settings, occasion.world),
+            );
+            self.published -= 1;
+        }
+    }
+
+    /// Has all about an object sent again soon.
+    pub fn repeat(&mut self, object: Object<'_>) {
+        if self
+            .watches
+            .get(object.slot())
+            .is_some_and(|watch| watch.object == Some(object.handle()))
+        {
+            self.repeat_slot(object.slot(), true);
+        }
+    }
+
+    /// Has every object's state sent again soon, or with `is_whole` all about it.
+    pub fn repeat_all(&mut self, is_whole: bool) {
+        (0..self.sent.len()).for_each(|slot| self.repeat_slot(slot, is_whole));
+    }
+
+    fn repeat_slot(&mut self, slot: usize, is_whole: bool) {
+        let sent = &mut self.sent[slot];
+        if sent.has_been {
+            (self.watches[slot].due, sent.state_due) = (AT_ONCE, AT_ONCE);
+            if is_whole {
+                sent.note_due = AT_ONCE;
+                sent.gear.iter_mut().for_each(|gear| gear.make_due());
+            }
+        }
+    }
+
+    /// Has the next frame decide afresh about these, which are left to another engine or taken over from it.
+    pub fn reconsider(
+        &mut self,
+        objects: &BTreeSet<Uuid>,
+        occasion: &Occasion<'_>,
+        outbox: &mut Outbox,
+    ) {
+        let objects = objects.iter().filter_map(|uuid| occasion.world.by_uuid(*uuid));
+        objects.for_each(|object| self.withdraw(object, occasion, outbox));
+    }
+}
+
+impl Watch {
+    #[inline]
+    fn strain(&self, object: Object<'_>, gauge: &Gauge, occasion: &Occasion<'_>) -> f64 {
+        if self.moves {
+            gauge.strain(&self.reckoning.at(occasion.frame_time), object.kinematics())
+        } else {
+            0.0
+        }
+    }
+}

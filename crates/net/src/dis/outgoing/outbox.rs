@@ -1,0 +1,90 @@
+//! The PDUs of one frame, and the datagrams that they go in.
+
+use theatrum_core::NetworkId;
+
+use crate::dis::extras::Message;
+use crate::dis::pdu::{Pdu, Timestamp};
+use crate::dis::rejection::Rejection;
+use crate::dis::tally::Tally;
+use crate::dis::wire::Wire;
+use crate::dis::{Application, Settings};
+
+/// What crosses any network without being cut up.
+pub(in crate::dis) const LARGEST_DATAGRAM: usize = 1400;
+/// Up to this many PDUs of a frame each go alone, since some receivers read only a datagram's first.
+const MOST_ALONE: usize = 200;
+/// About as many datagrams as a receiver's usual buffer holds.
+const BURST: usize = 64;
+
+#[derive(Default)]
+pub(in crate::dis) struct Outbox {
+    /// The version and the exercise.
+    form: (u8, u8),
+    may_bundle: bool,
+    stamp: Option<Timestamp>,
+    bytes: Vec<u8>,
+    /// Where each PDU starts and ends. They start on multiples of eight bytes, as in a bundle.
+    pdus: Vec<(usize, usize)>,
+    last_event: u16,
+}
+
+impl Outbox {
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            form: (settings.version, settings.exercise),
+            may_bundle: settings.bundle,
+            ..Self::default()
+        }
+    }
+
+    /// Sets the time of the PDUs that follow. It always goes forward, or receivers would drop them.
+    pub fn date(&mut self, wall: f64) {
+        let stamp = Timestamp::at(wall);
+        self.stamp = Some(
+            self.stamp
+                .filter(|last| (-60.0..=0.0).contains(&stamp.since(*last)))
+                .map_or(stamp, Timestamp::next),
+        );
+    }
+
+    pub fn put(&mut self, pdu: &Pdu) {
+        let start = self.bytes.len().next_multiple_of(8);
+        self.bytes.resize(start, 0);
+        pdu.encode(self.form, self.stamp.unwrap_or_default(), &mut self.bytes);
+        debug_assert!(self.bytes.len() - start <= LARGEST_DATAGRAM, "{pdu:?} is too long");
+        self.pdus.push((start, self.bytes.len()));
+    }
+
+    /// Returns false, and puts nothing, if the message is too long.
+    pub fn put_message(&mut self, from: NetworkId, message: &Message) -> bool {
+        message.to_pdus(from).map(|pdus| pdus.iter().for_each(|pdu| self.put(pdu))).is_some()
+    }
+
+    pub fn new_event(&mut self, of: Application) -> NetworkId {
+        self.last_event = self.last_event % 65_533 + 1;
+        of.numbering(self.last_event)
+    }
+
+    /// Sends all. With `is_leisurely` it pauses between bursts, which no frame has the time for.
+    pub fn flush(&mut self, wire: &mut dyn Wire, tally: &mut Tally, is_leisurely: bool) {
+        let bundles = self.may_bundle && self.pdus.len() > MOST_ALONE;
+        self.pdus.iter().for_each(|(start, _)| tally.count_sent(self.bytes[start + 2]));
+        let (mut pdus, mut sent) = (self.pdus.drain(..).peekable(), 0_usize);
+        while let Some((start, mut end)) = pdus.next() {
+            while let Some((_, next_end)) =
+                pdus.next_if(|(_, end)| bundles && end - start <= LARGEST_DATAGRAM)
+            {
+                end = next_end;
+            }
+            match wire.send(&self.bytes[start..end]) {
+                Ok(()) => tally.datagrams[1] += 1,
+                Err(_) => tally.reject(Rejection::Unsent, None),
+            }
+            sent += 1;
+            if is_leisurely && sent.is_multiple_of(BURST) {
+                wire.breathe();
+            }
+        }
+        self.bytes.clear();
+    }
+}

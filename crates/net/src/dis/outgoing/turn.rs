@@ -1,0 +1,167 @@
+//! One object's turn: whether its note, its state and its gear are to be sent.
+
+use theatrum_core::{Object, ObjectKind, Path, Reckoning};
+use theatrum_geo::DVec3;
+
+use super::bodies::{Pressing, Report, note_of};
+use super::gear::SentGear;
+use super::{Occasion, Outbox, Sent, Watch};
+use crate::dis::extras::{Message, Note};
+use crate::dis::meaning::condition::{FROZEN, appearance_of};
+use crate::dis::meaning::parts;
+use crate::dis::pdu::Parameter;
+use crate::thresholds::{Gauge, Glance, hastened};
+
+#[derive(Clone, Copy)]
+pub(super) struct Cause {
+    /// Whether what is only due may be sent in this frame.
+    pub may_beat: bool,
+    pub has_changed: bool,
+}
+
+pub(super) struct Turn<'a> {
+    pub object: Object<'a>,
+    pub watch: &'a mut Watch,
+    pub sent: &'a mut Sent,
+    pub cause: Cause,
+    pub occasion: &'a Occasion<'a>,
+    pub outbox: &'a mut Outbox,
+}
+
+impl Turn<'_> {
+    pub fn take(mut self, gauge: &Gauge) {
+        let (object, occasion, is_first) = (self.object, self.occasion, !self.sent.has_been);
+        let is_mobile = matches!(object.kind(), ObjectKind::Entity | ObjectKind::Unit);
+        // Whatever is written of the others has changed, and seldom is.
+        let mut is_reshaped = self.cause.has_changed && !is_mobile;
+        if is_first || self.cause.has_changed {
+            let pressing = Pressing::of(object);
+            is_reshaped |=
+                std::mem::replace(&mut self.sent.pressing, pressing) != self.sent.pressing;
+        }
+        if is_reshaped || self.is_due(self.sent.note_due) {
+            self.tell_note();
+        }
+        if is_reshaped
+            || self.watch.strain(object, gauge, occasion) > 1.0
+            || self.is_state_due()
+            || self.looks_different()
+        {
+            self.tell_state();
+        }
+        if !self.sent.glance.is_of(occasion.world.frame()) {
+            self.sent.glance = Glance::new(occasion.world.frame(), *object.kinematics());
+        }
+        if (is_first || self.cause.has_changed)
+            && self.sent.gear.is_none()
+            && object.kind() == ObjectKind::Entity
+            && SentGear::is_on(object)
+        {
+            self.sent.gear.get_or_insert_default().make_due();
+        }
+        let has_gear_news = self
+            .sent
+            .gear
+            .as_ref()
+            .is_some_and(|gear| self.cause.has_changed || self.is_due(gear.due()));
+        if let Some(gear) = self.sent.gear.as_mut().filter(|_| has_gear_news) {
+            gear.tell(object, occasion.now, occasion.settings, self.outbox);
+        }
+        let gear_due = self.sent.gear.as_ref().map_or(f64::INFINITY, |gear| gear.due());
+        self.watch.due = self.sent.state_due.min(self.sent.note_due).min(gear_due);
+    }
+
+    fn is_due(&self, time: f64) -> bool {
+        self.cause.may_beat && time <= self.occasion.now
+    }
+
+    /// A heartbeat of something that moves waits a frame for its rates, which take two.
+    fn is_state_due(&self) -> bool {
+        let (frame, glance) = (self.occasion.world.frame(), &self.sent.glance);
+        let is_late = self.occasion.now - self.sent.state_due > 0.2;
+        let has_rates = glance.is_just_before(frame) || self.watch.reckoning.is_at_rest();
+        self.is_due(self.sent.state_due)
+            && (has_rates || is_late || self.occasion.timeline.is_paused)
+    }
+
+    fn looks_different(&self) -> bool {
+        let Occasion { settings, frame_time, .. } = self.occasion;
+        if self.appearance() != self.sent.appearance {
+            return true;
+        } else if !self.cause.has_changed && !self.sent.parameters.iter().any(parts::has_rate) {
+            return false;
+        }
+        let limits = [settings.thresholds.orientation.0, settings.thresholds.position.0];
+        parts::have_strayed(
+            &self.sent.parameters,
+            &self.parameters(),
+            frame_time - self.watch.reckoning.time,
+            limits,
+        )
+    }
+
+    fn appearance(&self) -> u32 {
+        appearance_of(self.object) | if self.occasion.timeline.is_paused { FROZEN } else { 0 }
+    }
+
+    fn speed(&self) -> f64 {
+        if self.occasion.timeline.is_paused { 0.0 } else { self.occasion.timeline.speed }
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        parts::parameters_of(self.object, self.speed(), self.occasion.world)
+    }
+
+    fn heartbeat(&self) -> f64 {
+        let (settings, beats) = (self.occasion.settings, &self.occasion.settings.heartbeats);
+        let may_rest = settings.slow_when_stationary && settings.version >= 7;
+        match self.object.kind() {
+            ObjectKind::Unit => beats.aggregate.0,
+            kind if kind.is_graphic() => beats.environmental.0,
+            _ if may_rest && self.object.kinematics().velocity == DVec3::ZERO => beats.stationary.0,
+            _ => beats.entity.0,
+        }
+    }
+
+    fn tell_note(&mut self) {
+        self.sent.note_due = f64::INFINITY;
+        if !self.occasion.settings.extras {
+            return;
+        }
+        let (id, mut note) = (
+            self.object.identity().network_id(),
+            note_of(self.object, self.heartbeat(), self.occasion.world),
+        );
+        let components = std::mem::take(&mut note.components);
+        let whole = Note { components, ..note.clone() };
+        if !self.outbox.put_message(id, &Message::Note(whole.into())) {
+            note.name.truncate(note.name.floor_char_boundary(1000));
+            self.outbox.put_message(id, &Message::Note(note.into()));
+        }
+        self.sent.note_due = self.occasion.now + self.heartbeat();
+    }
+
+    fn tell_state(&mut self) {
+        let (object, Occasion { world, settings, now, frame_time, .. }) =
+            (self.object, self.occasion);
+        let mut reckoning = match object.kind() {
+            ObjectKind::Entity if self.speed() > 0.0 => {
+                self.sent.glance.reckon(*object.kinematics(), world.frame(), world.dt())
+            }
+            _ => Reckoning::new(0.0, *object.kinematics(), Path::Still),
+        };
+        reckoning = hastened(reckoning, self.speed());
+        reckoning.time = *frame_time;
+        let mut parameters = self.parameters();
+        parts::count_changes(&self.sent.parameters, &mut parameters);
+        let appearance = self.appearance();
+        self.outbox.put(
+            &Report { object, reckoning: &reckoning, appearance, parameters: &parameters }
+                .to_pdu(settings, world),
+        );
+        (self.watch.reckoning, self.watch.moves) = (reckoning, !object.kind().is_graphic());
+        (self.sent.has_been, self.sent.appearance, self.sent.parameters) =
+            (true, appearance, parameters);
+        self.sent.state_due = now + self.heartbeat();
+    }
+}

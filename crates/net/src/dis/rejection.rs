@@ -1,0 +1,104 @@
+//! Why traffic is dropped.
+
+use super::pdu::Flaw;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rejection {
+    Version,
+    Truncated,
+    Malformed,
+    Impossible,
+    Stale,
+    Duplicate,
+    OurIdentity,
+    IdentityInUse,
+    UnknownEntity,
+    NotAnEntity,
+    Unreadable,
+    TooManyObjects,
+    Flood,
+    Unsent,
+}
+
+impl From<Flaw> for Rejection {
+    fn from(flaw: Flaw) -> Self {
+        match flaw {
+            Flaw::Version => Self::Version,
+            Flaw::Truncated => Self::Truncated,
+            Flaw::Length | Flaw::ShortBody => Self::Malformed,
+        }
+    }
+}
+
+impl Rejection {
+    /// Its name, and what it means and calls for.
+    pub fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Version => {
+                ("not DIS", "It is not DIS of version 5, 6 or 7. Check what else uses this port.")
+            }
+            Self::Truncated => (
+                "truncated",
+                "A PDU is shorter than its header says. Check the sender's largest datagram.",
+            ),
+            Self::Malformed => (
+                "malformed",
+                "A PDU's length or lists do not fit its type. Check the sender's encoding.",
+            ),
+            Self::Impossible => (
+                "impossible values",
+                "A position or a rate is not a number, or is absurd. Positions are metres from the Earth's centre.",
+            ),
+            Self::Stale => (
+                "out of order",
+                "An update is older than the last one of its object. A few are normal.",
+            ),
+            Self::Duplicate => (
+                "duplicate",
+                "A PDU came twice. A few are normal; many suggest two routes to this machine.",
+            ),
+            Self::OurIdentity => (
+                "our identity",
+                "Another sender uses our site and application. Choose others with --dis-app.",
+            ),
+            Self::IdentityInUse => (
+                "identity in use",
+                "Two objects claim one identity. Give each simulator its own site and application.",
+            ),
+            Self::UnknownEntity => (
+                "unknown entity",
+                "An Entity State Update came before its entity's Entity State, which it now waits for.",
+            ),
+            Self::NotAnEntity => (
+                "not an entity",
+                "An Entity State has the kind of a waypoint, a route or an area. Send those as Environmental Process.",
+            ),
+            Self::Unreadable => (
+                "unreadable extras",
+                "Another Theatrum engine's Data PDU is damaged, or of a later format. Use one release everywhere.",
+            ),
+            Self::TooManyObjects => (
+                "too many objects",
+                "No more remote objects are kept. If they are wanted, raise dis.max_objects.",
+            ),
+            Self::Flood => (
+                "flood",
+                "More came than a frame can take in. Raise the senders' thresholds, or lighten this engine.",
+            ),
+            Self::Unsent => (
+                "not sent",
+                "The system refused a datagram of ours. Check that --dis-send names a network that this machine is on.",
+            ),
+        }
+    }
+
+    /// Whether any network does this now and then, so that nobody need be warned.
+    pub fn is_ordinary(self) -> bool {
+        matches!(self, Self::Stale | Self::Duplicate | Self::UnknownEntity)
+    }
+
+    /// Whether the fault is in the PDU itself, whatever came before it.
+    pub fn is_damage(self) -> bool {
+        matches!(self, Self::Version | Self::Truncated | Self::Malformed | Self::Impossible)
+    }
+}

@@ -1,0 +1,102 @@
+//! `theatrum view` and `theatrum replay`: a world with nothing in it but what is on the wire.
+
+use std::path::Path;
+use std::time::SystemTime;
+
+use theatrum_core::value::{Value, json};
+use theatrum_core::{Object, Pace};
+use theatrum_data::{Diagnostic, Diagnostics};
+use theatrum_net::capture::Capture;
+use theatrum_net::dis::wire::{Playback, Udp};
+use theatrum_net::dis::{Settings, USUAL_PORT};
+
+use super::{conduct, load};
+use crate::cli::arguments::RunOptions;
+use crate::cli::network::GroundOptions;
+use crate::cli::{capture, console};
+use crate::loading::Source;
+use crate::{Simulation, SimulationBuilder};
+
+pub(in crate::cli) fn view(
+    builder: SimulationBuilder,
+    ground: &GroundOptions,
+    options: &RunOptions,
+) -> Result<(), Diagnostics> {
+    let now = jiff::Timestamp::try_from(SystemTime::now()).unwrap_or_default();
+    let mut simulation =
+        empty_world(builder.set("start", json!(format!("{now:.0}"))), "DIS", ground, options)?;
+    simulation.dis.listen = simulation.dis.listen.take().or(USUAL_PORT.to_string().parse().ok());
+    simulation.connect_dis()?;
+    conduct(simulation, options.speed.unwrap_or(Pace::REAL_TIME), options)
+}
+
+pub(in crate::cli) fn replay(
+    builder: SimulationBuilder,
+    file: &Path,
+    ground: &GroundOptions,
+    options: &RunOptions,
+) -> Result<(), Diagnostics> {
+    if options.dis.dis_listen.is_some() {
+        return Err(Diagnostic::new(
+            "a replay hears only its file",
+            "leave out --dis-listen, or use `theatrum view`",
+        )
+        .into());
+    }
+    let survey = capture::survey(file)?;
+    let no_dis = || {
+        Diagnostic::new("this capture holds no DIS", "`theatrum inspect` says what was left out")
+    };
+    let busiest = survey.busiest_exercise().ok_or_else(|| no_dis().in_file(file.display()))?;
+    console::warn_once_each(&survey.notes);
+
+    let name =
+        file.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
+    let mut simulation = empty_world(builder, &name, ground, options)?;
+    simulation.dis.exercise = options.dis.dis_exercise.unwrap_or(busiest);
+    // The last datagram is taken in before a frame, and shown after it.
+    simulation.duration = Some((survey.seconds + 2.0 * simulation.dt()).ceil());
+    simulation.input_files.push(file.to_owned());
+    let is_relayed = !simulation.dis.send.is_empty();
+    let relay = is_relayed
+        .then(|| Udp::open(&Settings { listen: None, ..simulation.dis.clone() }))
+        .transpose()?;
+    simulation.connect_dis_over(Playback::new(Capture::open(file)?, name, relay));
+    let usual = if options.headless && !is_relayed { Pace::MAX } else { Pace::REAL_TIME };
+    conduct(simulation, options.speed.unwrap_or(usual), options)
+}
+
+fn empty_world(
+    builder: SimulationBuilder,
+    name: &str,
+    ground: &GroundOptions,
+    options: &RunOptions,
+) -> Result<Simulation, Diagnostics> {
+    let files: Vec<_> = ground.terrain.iter().map(|file| file.to_string_lossy()).collect();
+    let terrain =
+        if files.is_empty() { String::new() } else { format!("terrain.files = {}", json!(files)) };
+    let text = format!("format = 1\nname = {}\n{terrain}", json!(name));
+    let source = ground.scenario.as_deref().map_or(Source::Text(&text), Source::Path);
+    let mut simulation = load(builder, source, options)?;
+    let everything = simulation.objects().map(Object::handle).collect();
+    simulation.leave_to_peers(&everything);
+    (simulation.duration, simulation.may_end, simulation.dis.obey) = (None, false, false);
+    Ok(simulation)
+}
+
+/// What to print about a connection when a run starts.
+pub(super) fn greeting(status: &Value) -> String {
+    let text = |value: &Value| value.as_str().map(str::to_owned);
+    let destinations: Vec<String> =
+        status["send"].as_array().into_iter().flatten().filter_map(text).collect();
+    let words = [
+        Some(format!("DIS: exercise {}", status["exercise"])),
+        text(&status["capture"]).map_or_else(
+            || text(&status["application"]).map(|us| format!("application {us}")),
+            |file| Some(format!("playing {file}")),
+        ),
+        text(&status["listen"]).map(|address| format!("listening on {address}")),
+        (!destinations.is_empty()).then(|| format!("sending to {}", destinations.join(" and "))),
+    ];
+    words.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
