@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { build } from "esbuild";
 
 // Their licences ask that the notice travel with the code.
-const notices = ["milsymbol", "preact", "three"].map(
+const notices = ["milsymbol", "preact", "three", "world-atlas"].map(
   (name) => `/*! ${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}*/`,
 );
 

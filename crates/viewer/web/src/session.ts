@@ -1,36 +1,44 @@
+import { mergeVisuals } from "./elements/definitions";
 import { type Element, Elements } from "./elements/elements";
 import { printable } from "./elements/names";
-import { Mode, Observers } from "./elements/observers";
+import { Observers } from "./elements/observers";
 import { builtInVisualizers } from "./elements/visualizers";
-import visuals from "./elements/visuals.json";
-import { MapModel } from "./map/map-model";
+import mapVisuals from "./elements/visuals.json";
+import { globeVisuals, registerGlobeVisualizers } from "./globe";
+import type { MapModel } from "./map/map-model";
+import { Motion } from "./map/motion";
+import { Pane } from "./panes/pane";
+import { Shortcuts } from "./shortcuts";
 import { Signal } from "./signal";
 import { Mirror, type MirroredObject } from "./state/mirror";
 import { NetworkMonitor } from "./state/network-monitor";
 import { type Command, fetchNetwork, openStream, sendCommand } from "./stream/api";
 import { Connection } from "./stream/connection";
+import { Warnings } from "./warnings";
 
 /** Below this, updates for everything cost little, and nothing arrives late at the map's edge. */
 const OBJECTS_WORTH_LIMITING = 2000;
-const VIEW_MARGIN_PIXELS = 200;
 const VIEW_REPORT_MS = 250;
 const NOTICE_MS = 6000;
 
 /** Joins the stream, the mirror, the elements and the map, and holds what the user has chosen. */
 export class Session {
   readonly mirror = new Mirror();
-  readonly observers = new Observers(visuals.visualTypes);
+  readonly warnings = new Warnings();
+  readonly shortcuts = new Shortcuts();
+  readonly factory = builtInVisualizers();
+  readonly visuals = mergeVisuals(mapVisuals, globeVisuals);
+  readonly observers = new Observers(this.visuals.visualTypes);
   readonly elements = new Elements(
     this.mirror,
-    visuals.elements,
-    builtInVisualizers(),
+    this.visuals.elements,
+    this.factory,
     this.observers,
   );
-  readonly map = new MapModel(
-    this.mirror,
-    this.elements,
-    this.observers.add(new Mode(visuals.modes.map)),
-  );
+  readonly motion = new Motion(this.mirror);
+  /** The one that keys and links act on. */
+  activePane = new Pane(this.mirror, this.elements, this.motion, "map", mapVisuals.modes.map);
+  readonly panes = [this.activePane];
   readonly connection = new Connection(openStream, (message) => this.mirror.apply(message));
   readonly network = new NetworkMonitor(fetchNetwork, () => this.elements.count === 0);
 
@@ -41,6 +49,29 @@ export class Session {
   private noticeTimer: ReturnType<typeof setTimeout> | undefined;
   // By id, so that the selection outlives a reconnection.
   private selectedId: string | undefined;
+
+  readonly sideTabChanged = new Signal();
+  private openTab = "Objects";
+
+  constructor() {
+    registerGlobeVisualizers(this.factory);
+    this.observers.add(this.activePane);
+  }
+
+  /** The active pane's. */
+  get map(): MapModel {
+    return this.activePane.map;
+  }
+
+  /** The title of the side bar's open tab. */
+  get sideTab(): string {
+    return this.openTab;
+  }
+
+  set sideTab(title: string) {
+    this.openTab = title;
+    this.sideTabChanged.emit();
+  }
 
   start(): void {
     const announceIfSelected = ({ id }: Element) => {
@@ -53,7 +84,7 @@ export class Session {
     setInterval(() => {
       this.map.keepFramed();
       const crowded = this.elements.count > OBJECTS_WORTH_LIMITING;
-      this.connection.watch(crowded ? this.map.view.bounds(VIEW_MARGIN_PIXELS) : null);
+      this.connection.watch(crowded ? this.activePane.view.bounds() : null);
     }, VIEW_REPORT_MS);
   }
 
@@ -75,7 +106,7 @@ export class Session {
   /** Selects an object, and brings the map to it. */
   reveal(object: MirroredObject): void {
     this.select(object);
-    this.map.centreOn(object);
+    this.activePane.centreOn(object);
   }
 
   revealByName(name: string): void {
@@ -95,7 +126,8 @@ export class Session {
     });
   }
 
-  private notify(notice: string | undefined): void {
+  /** Shows a banner for a few seconds. */
+  notify(notice: string | undefined): void {
     this.notice = notice;
     clearTimeout(this.noticeTimer);
     if (notice) this.noticeTimer = setTimeout(() => this.notify(undefined), NOTICE_MS);

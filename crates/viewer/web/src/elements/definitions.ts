@@ -1,5 +1,7 @@
 // The shape of visuals.json, which says how each type of object is shown.
 
+import type { Description } from "../stream/protocol";
+
 export interface VisualizerDefinition {
   /** The name under which its builder is registered. */
   kind: string;
@@ -13,38 +15,79 @@ export interface ElementDefinition {
   kind: string;
   /** An entity type in which -1 matches anything. */
   type?: string;
+  /** A definition's path, which may end in `*`. */
+  definition?: string;
   modelSets: Record<string, VisualizerDefinition[]>;
 }
 
 export interface VisualType {
-  title: string;
+  title?: string;
   /** `create-always`, or by default `create-as-needed`. */
   strategy?: string;
 }
 
 export interface ModeDefinition {
+  title?: string;
   modelSet: string;
   /** Visual types. */
   shown: string[];
 }
 
-/** Of the definitions that match, the one whose pattern fixes the most fields. */
+export interface Visuals {
+  visualTypes: Record<string, VisualType>;
+  modes: Record<string, ModeDefinition>;
+  elements: ElementDefinition[];
+}
+
+/** Later layers lie over earlier ones. */
+export function mergeVisuals(...layers: Partial<Visuals>[]): Visuals {
+  const merged: Visuals = { visualTypes: {}, modes: {}, elements: [] };
+  for (const { visualTypes = {}, modes, elements = [] } of layers) {
+    for (const [name, type] of Object.entries(visualTypes)) {
+      merged.visualTypes[name] = { ...merged.visualTypes[name], ...type };
+    }
+    Object.assign(merged.modes, modes);
+    merged.elements.push(...elements);
+  }
+  return merged;
+}
+
+/** What an element definition is chosen by. */
+export type Subject = Pick<Description, "kind" | "entity_type" | "definition">;
+
+/** More than the fields of any type. */
+const PATH_RANK = 100;
+
+/**
+ * The most specific of the definitions that match and have this model set: a longer path, then a
+ * type with more fixed fields, and then the later one.
+ */
 export function findDefinition(
   definitions: readonly ElementDefinition[],
-  kind: string,
-  entityType: string,
+  subject: Subject,
+  modelSet: string,
 ): ElementDefinition | undefined {
-  const fields = entityType.split(":");
   let best: ElementDefinition | undefined;
-  let mostFixed = -1;
+  let bestRank = -1;
   for (const definition of definitions) {
-    const pattern = definition.type?.split(":") ?? [];
-    const matches = pattern.every((field, index) => field === "-1" || field === fields[index]);
-    const fixed = pattern.filter((field) => field !== "-1").length;
-    if (definition.kind === kind && matches && fixed > mostFixed) {
-      best = definition;
-      mostFixed = fixed;
-    }
+    if (!definition.modelSets[modelSet] || !matches(definition, subject)) continue;
+    const fixed = definition.type?.split(":").filter((field) => field !== "-1").length ?? 0;
+    const path = definition.definition?.replace(/\*$/, "").length ?? 0;
+    const rank = fixed + PATH_RANK * path;
+    if (rank >= bestRank) [best, bestRank] = [definition, rank];
   }
   return best;
+}
+
+function matches({ kind, type, definition: path }: ElementDefinition, subject: Subject): boolean {
+  const fields = subject.entity_type.replace(/^unit:/, "").split(":");
+  const pattern = type?.replace(/^unit:/, "").split(":") ?? [];
+  const hasPath = path?.endsWith("*")
+    ? subject.definition?.startsWith(path.slice(0, -1)) === true
+    : path === undefined || path === subject.definition;
+  return (
+    kind === subject.kind &&
+    hasPath &&
+    pattern.every((field, index) => field === "-1" || field === fields[index])
+  );
 }

@@ -1,5 +1,6 @@
 import { Signal } from "../signal";
 import type { Mirror, MirroredObject } from "../state/mirror";
+import type { Effect } from "../stream/traits";
 import { type ElementDefinition, findDefinition, type VisualizerDefinition } from "./definitions";
 import type { Visualizer, VisualizerFactory } from "./factory";
 import type { Observers } from "./observers";
@@ -24,6 +25,9 @@ export class Elements {
   /** By now the element can be found, and has its visualizers. */
   readonly created = new Signal<Element>();
   readonly removed = new Signal<Element>();
+  /** The shots and detonations that the viewer may show. */
+  readonly effects = new Signal<Effect>();
+  private readonly find = (id: string) => this.get(id)?.object;
   private readonly byId = new Map<string, Element>();
   /** Names from the network may repeat. Each list is in order of arrival, and never empty. */
   private readonly byName = new Map<string, Element[]>();
@@ -44,6 +48,14 @@ export class Elements {
       if (!element) return;
       for (const visualizer of element.visualizers) visualizer?.damageChanged?.();
       this.reconcile(element);
+    });
+    mirror.traitsChanged.listen(({ id }) => {
+      for (const visualizer of this.get(id)?.visualizers ?? []) visualizer?.traitsChanged?.();
+    });
+    mirror.effects.listen((effect) => {
+      const element = this.get((effect.kind === "fire" ? effect.shooter : effect.hit) ?? "");
+      for (const visualizer of element?.visualizers ?? []) visualizer?.effect?.(effect);
+      this.effects.emit(effect);
     });
     mirror.advanced.listen(() => {
       const time = mirror.clock?.time ?? 0;
@@ -105,14 +117,17 @@ export class Elements {
     this.removed.emit(element);
   }
 
-  private partsFor({ kind, entity_type }: MirroredObject): Part[] {
-    const type = `${kind} ${entity_type}`;
+  private partsFor(object: MirroredObject): Part[] {
+    const type = `${object.kind} ${object.entity_type} ${object.definition}`;
     let parts = this.partsByType.get(type);
     if (!parts) {
-      const modelSets = findDefinition(this.definitions, kind, entity_type)?.modelSets ?? {};
-      parts = Object.entries(modelSets).flatMap(([modelSet, definitions]) =>
-        definitions.map((definition) => ({ modelSet, definition })),
+      const modelSets = new Set(
+        this.definitions.flatMap(({ modelSets }) => Object.keys(modelSets)),
       );
+      parts = [...modelSets].flatMap((modelSet) => {
+        const definitions = findDefinition(this.definitions, object, modelSet)?.modelSets[modelSet];
+        return definitions?.map((definition) => ({ modelSet, definition })) ?? [];
+      });
       this.partsByType.set(type, parts);
     }
     return parts;
@@ -127,7 +142,13 @@ export class Elements {
       } else if (!element.visualizers[index]) {
         const { object } = element;
         const scene = this.scene(modelSet);
-        const visualizer = this.factory.build({ definition, object, scene, mirror: this.mirror });
+        const visualizer = this.factory.build({
+          definition,
+          object,
+          scene,
+          mirror: this.mirror,
+          find: this.find,
+        });
         element.visualizers[index] = visualizer;
         if (visualizer?.advance) this.advancing.add(visualizer);
       }

@@ -1,4 +1,5 @@
 import type { Mirror, MirroredObject } from "../state/mirror";
+import type { Effect } from "../stream/traits";
 import type { VisualizerDefinition } from "./definitions";
 import type { Scene } from "./scene";
 
@@ -7,6 +8,9 @@ export interface Visualizer {
   /** Called after every frame. Leave it out if the drawables need only follow their object. */
   advance?(time: number): void;
   damageChanged?(): void;
+  traitsChanged?(): void;
+  /** Its object has fired, or has been hit. */
+  effect?(effect: Effect): void;
   dispose(): void;
 }
 
@@ -15,6 +19,8 @@ export interface VisualizerContext {
   object: MirroredObject;
   mirror: Mirror;
   scene: Scene;
+  /** Another object by its id, if the viewer may show it. */
+  find(id: string): MirroredObject | undefined;
 }
 
 export type VisualizerBuilder = (context: VisualizerContext) => Visualizer;

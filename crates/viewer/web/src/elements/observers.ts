@@ -3,7 +3,7 @@ import type { ModeDefinition, VisualType } from "./definitions";
 
 /** A way of looking: one model set, and the visual types shown. Observers may share a mode. */
 export class Mode {
-  readonly modelSet: string;
+  modelSet: string;
   readonly changed = new Signal();
   private readonly shown: Set<string>;
 
@@ -20,31 +20,60 @@ export class Mode {
     if (!this.shown.delete(visualType)) this.shown.add(visualType);
     this.changed.emit();
   }
+
+  setModelSet(modelSet: string): void {
+    this.modelSet = modelSet;
+    this.changed.emit();
+  }
 }
 
-/** One view of the world, such as a map. */
-export interface Observer {
-  readonly mode: Mode;
+/** One view of the world. What it shows is its mode's. */
+export class Observer {
+  /** It has another mode, or its mode has changed. */
+  readonly changed = new Signal();
+  private stopListening: () => void;
+
+  constructor(public mode: Mode) {
+    this.stopListening = mode.changed.listen(() => this.changed.emit());
+  }
+
+  setMode(mode: Mode): void {
+    this.stopListening();
+    this.mode = mode;
+    this.stopListening = mode.changed.listen(() => this.changed.emit());
+    this.changed.emit();
+  }
 }
 
 /** All observers, which between them decide what is worth building. */
 export class Observers {
   readonly changed = new Signal();
-  private readonly all: Observer[] = [];
+  /** Each with the function that ends the subscription to it. */
+  private readonly all = new Map<Observer, () => void>();
 
-  constructor(readonly visualTypes: Record<string, VisualType>) {}
+  constructor(public visualTypes: Record<string, VisualType>) {}
 
-  add(mode: Mode): Observer {
-    const observer = { mode };
-    this.all.push(observer);
-    mode.changed.listen(() => this.changed.emit());
+  add(observer: Observer): Observer {
+    this.all.set(
+      observer,
+      observer.changed.listen(() => this.changed.emit()),
+    );
     this.changed.emit();
     return observer;
+  }
+
+  remove(observer: Observer): void {
+    this.all.get(observer)?.();
+    this.all.delete(observer);
+    this.changed.emit();
   }
 
   need(modelSet: string, visualType: string | undefined): boolean {
     if (visualType === undefined) return true;
     if (this.visualTypes[visualType]?.strategy === "create-always") return true;
-    return this.all.some(({ mode }) => mode.modelSet === modelSet && mode.shows(visualType));
+    for (const { mode } of this.all.keys()) {
+      if (mode.modelSet === modelSet && mode.shows(visualType)) return true;
+    }
+    return false;
   }
 }

@@ -77,6 +77,17 @@ export class Drawables<T extends Drawable> {
   }
 }
 
+/** Stands for a sort of drawable that a scene has no field for. Make one, and share it. */
+export class Sort<T extends Drawable> {
+  private readonly lists = new WeakMap<Scene, Drawables<T>>();
+
+  in(scene: Scene): Drawables<T> {
+    const list = this.lists.get(scene) ?? new Drawables<T>();
+    this.lists.set(scene, list);
+    return list;
+  }
+}
+
 /** Everything built for one model set. */
 export class Scene {
   readonly symbols = new Drawables<Icon>();

@@ -1,14 +1,26 @@
 import type { Elements } from "../elements/elements";
 import type { Mode, Observer } from "../elements/observers";
 import type { Drawable, Drawables, Scene } from "../elements/scene";
+import type { Focus, View } from "../panes/view";
 import type { Mirror, MirroredObject } from "../state/mirror";
+import type { Bounds, Place } from "../stream/protocol";
 import { MapView } from "./map-view";
-import { type Box, boxAround, boxOf, clamp, metresPerUnit, type Point, project } from "./mercator";
-import { Motion } from "./motion";
+import {
+  type Box,
+  boxAround,
+  boxOf,
+  clamp,
+  metresPerUnit,
+  type Point,
+  project,
+  unproject,
+} from "./mercator";
+import type { Motion } from "./motion";
 import { forEachLeg, outlineOf } from "./outline";
 
 const ICON_REACH_PIXELS = 15;
 const DOT_REACH_PIXELS = 6;
+const UPDATE_MARGIN_PIXELS = 200;
 const LINE_REACH_PIXELS = 7;
 /** An empty world without terrain is shown this far to each side of its centre: about 40 km. */
 const EMPTY_VIEW_UNITS = 0.001;
@@ -19,9 +31,9 @@ const MOST_TRAVEL_ROOM_METRES = 100_000;
 const FOLLOW_MS_PER_OBJECT = 0.1;
 
 /** One observer's map, short of drawing it: what it looks at, and where everything is on it. */
-export class MapModel {
+export class MapModel implements View {
   readonly view = new MapView();
-  readonly motion: Motion;
+  readonly changed = this.view.changed;
   private framedScenario: string | undefined;
   private awaitsFirstFrame = false;
   /** The map frames the objects by itself. */
@@ -31,9 +43,9 @@ export class MapModel {
   constructor(
     readonly mirror: Mirror,
     private readonly elements: Elements,
-    private readonly observer: Observer,
+    readonly observer: Observer,
+    readonly motion: Motion,
   ) {
-    this.motion = new Motion(mirror);
     mirror.started.listen(() => {
       this.awaitsFirstFrame = true;
     });
@@ -52,7 +64,7 @@ export class MapModel {
   }
 
   get scene(): Scene {
-    return this.elements.scene(this.mode.modelSet);
+    return this.elements.scene("symbols-2d");
   }
 
   get terrain(): Box | undefined {
@@ -86,9 +98,40 @@ export class MapModel {
   }
 
   /** Centres the map on an object, zooming out if that is needed to show it whole. */
-  centreOn(object: MirroredObject): void {
-    const box = boxAround(this.extent(object));
+  centreOn(target: Place | MirroredObject): void {
+    const box = boxAround("slot" in target ? this.extent(target) : [project(target)]);
     if (box) this.view.reveal(box);
+  }
+
+  placeAt(pixel: Point): Place {
+    return unproject(this.view.toWorld(pixel));
+  }
+
+  pixelOf(place: Place): Point {
+    const { x, y } = project(place);
+    return { x: this.view.screenX(x), y: this.view.screenY(y) };
+  }
+
+  zoom(factor: number): void {
+    this.view.zoom(factor);
+  }
+
+  pan(right: number, down: number): void {
+    this.view.pan(right, down);
+  }
+
+  focus(): Focus {
+    const { view } = this;
+    return { place: unproject(view), metresAcross: view.width * view.metresPerPixel };
+  }
+
+  lookAt({ place, metresAcross }: Focus): void {
+    const centre = project(place);
+    this.view.moveTo(centre, (this.view.width * metresPerUnit(centre.y)) / metresAcross);
+  }
+
+  bounds(): Bounds | null {
+    return this.view.bounds(UPDATE_MARGIN_PIXELS);
   }
 
   /** The first `limit` drawables that are shown, and whose objects are in view. */

@@ -37,7 +37,7 @@ export function project([latitude, longitude]: LatLon): Point {
   return { x: mercatorX(longitude), y: mercatorY(latitude) };
 }
 
-export function unproject({ x, y }: Point): LatLon {
+export function unproject({ x, y }: Point): [latitude: number, longitude: number] {
   const latitude = Math.atan(Math.sinh(Math.PI * (1 - 2 * y))) / RADIANS_PER_DEGREE;
   return [latitude, (x - Math.floor(x) - 0.5) * 360];
 }

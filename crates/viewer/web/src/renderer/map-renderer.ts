@@ -76,7 +76,7 @@ export class MapRenderer {
     for (const signal of [view.changed, mirror.started, mirror.advanced, mirror.removed]) {
       signal.listen(redraw);
     }
-    mode.changed.listen(() => this.surveySoon());
+    map.observer.changed.listen(() => this.surveySoon());
     canvas.addEventListener("webglcontextrestored", redraw);
     this.invalidate();
   }
@@ -108,6 +108,7 @@ export class MapRenderer {
     const now = motion.now();
     const gliding = now < motion.restsAt;
     this.drawRequested = false;
+    if (this.map.mode.modelSet !== "symbols-2d") return;
     this.matchSize();
     if (this.changedSinceSurvey && now - this.surveyedAt >= SURVEY_MS) {
       this.survey();

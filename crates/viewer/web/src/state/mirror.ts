@@ -11,13 +11,17 @@ import {
   RECORD_BYTES,
   type SimEvent,
 } from "../stream/protocol";
+import type { Effect, Traits } from "../stream/traits";
 import { Table } from "../table";
 
 export interface MirroredObject extends Description {
   /** A small number that indexes per-object tables. It is used again after removal. */
   slot: number;
+  /** Replaced whole when any of them changes. */
+  traits: Traits;
 }
 
+const NO_TRAITS: Traits = Object.freeze({});
 const EVENTS_KEPT = 100;
 const DEGREES_PER_STEP = 1e-7;
 const DEGREES_PER_ANGLE_STEP = 360 / 65536;
@@ -37,6 +41,9 @@ export class Mirror {
   readonly removed = new Signal<MirroredObject>();
   /** Its damage has changed, or it has embarked or disembarked. */
   readonly altered = new Signal<MirroredObject>();
+  /** A placed object has new traits. */
+  readonly traitsChanged = new Signal<MirroredObject>();
+  readonly effects = new Signal<Effect>();
   /** A frame has been applied to these slots. The array is valid only during the call. */
   readonly advanced = new Signal<Uint32Array>();
   readonly logged = new Signal();
@@ -64,6 +71,12 @@ export class Mirror {
       case "events":
         this.events = [...this.events, ...message.events].slice(-EVENTS_KEPT);
         this.logged.emit();
+        break;
+      case "traits":
+        for (const { key, ...traits } of message.objects) this.setTraits(key, traits);
+        break;
+      case "effects":
+        for (const effect of message.effects) this.effects.emit(effect);
         break;
       case "frame":
         this.advance(message);
@@ -128,8 +141,15 @@ export class Mirror {
     const slot = this.freeSlots.pop() ?? this.bySlot.length;
     this.states.reserve(slot + 1);
     this.slotByKey[description.key] = slot;
-    this.bySlot[slot] = Object.assign(description, { slot });
+    this.bySlot[slot] = Object.assign(description, { slot, traits: NO_TRAITS });
     this.isPlaced[slot] = false;
+  }
+
+  private setTraits(key: number, traits: Traits): void {
+    const object = this.bySlot[this.slotByKey[key] ?? -1];
+    if (!object) return;
+    object.traits = traits;
+    if (this.isPlaced[object.slot]) this.traitsChanged.emit(object);
   }
 
   private remove(key: number): void {

@@ -48,7 +48,8 @@ export async function fetchRelief(z: number, x: number, y: number): Promise<Imag
   return createImageBitmap(await response.blob());
 }
 
-async function request(route: string, options: RequestInit): Promise<Response> {
+/** Asks a route under the API's prefix. A refusal throws, with the server's cause and remedy. */
+export async function request(route: string, options: RequestInit = {}): Promise<Response> {
   const response = await fetch(`${API}/${route}`, options);
   if (response.ok) return response;
   const { error, remedy } = await response.json().catch(() => ({}));

@@ -1,5 +1,7 @@
 // The state stream's messages, as docs/http.md describes them.
 
+import type { Effect, Traits } from "./traits";
+
 export const FORMAT = 1;
 export const HEADER_BYTES = 32;
 export const RECORD_BYTES = 32;
@@ -24,7 +26,15 @@ export type Damage = (typeof DAMAGE)[number];
 const RUN_STATES = ["running", "paused", "ended"] as const;
 export type RunState = (typeof RUN_STATES)[number];
 
-export type LatLon = readonly [latitude: number, longitude: number];
+export type LatLon = readonly [latitude: number, longitude: number, ...more: unknown[]];
+/** The altitude is metres above sea level. Without one, the place is on the ground. */
+export type Place = readonly [latitude: number, longitude: number, altitude?: number];
+export type Vertex = readonly [
+  latitude: number,
+  longitude: number,
+  altitude?: number,
+  hasAltitude?: boolean,
+];
 
 /** Degrees. Across the date line `west` is greater than `east`. */
 export interface Bounds {
@@ -41,6 +51,10 @@ export interface Hello {
   start: string;
   centre: LatLon;
   bounds: Bounds | null;
+  /** Metres. */
+  visual_radius?: number;
+  /** Metres between the terrain's heights. */
+  post_spacing?: number | null;
 }
 
 export interface Description {
@@ -58,7 +72,9 @@ export interface Description {
   /** Another simulator owns it. */
   remote?: boolean;
   symbol: string;
-  points?: LatLon[];
+  /** It is on the surface, and belongs on the drawn ground. */
+  clamped?: boolean;
+  points?: Vertex[];
   holes?: LatLon[][];
 }
 
@@ -69,6 +85,9 @@ export interface SimEvent {
   other?: string;
   task?: string;
   reason?: string;
+  /** Of `object`. */
+  id?: string;
+  place?: Place;
 }
 
 export interface Clock {
@@ -92,9 +111,11 @@ export type Message =
   | { type: "added"; objects: Description[] }
   | { type: "removed"; keys: number[] }
   | { type: "events"; events: SimEvent[] }
+  | { type: "traits"; objects: (Traits & { key: number })[] }
+  | { type: "effects"; effects: Effect[] }
   | Frame;
 
-const TEXT_TYPES = ["hello", "added", "removed", "events"];
+const TEXT_TYPES = ["hello", "added", "removed", "events", "traits", "effects"];
 
 /** Gives nothing for a message of an unknown type, and throws for one that cannot be read. */
 export function decode(data: string | ArrayBuffer): Message | undefined {

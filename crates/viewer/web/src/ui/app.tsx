@@ -1,27 +1,24 @@
 import type { Session } from "../session";
 import type { Link } from "../stream/connection";
 import { EmptyWorld } from "./empty-world";
-import { EventLog } from "./event-log";
+import type { Extension } from "./extension";
 import { useSignals } from "./hooks";
 import { Inspector } from "./inspector";
-import { MapPanel, type StartDrawing } from "./map-panel";
 import { NetworkPanel } from "./network-panel";
 import { holdText } from "./network-text";
-import { ObjectList } from "./object-list";
+import { PanePanel } from "./pane-panel";
+import { SideBar } from "./side-bar";
 import { TopBar } from "./top-bar";
 
-export function App({ session, startDrawing }: { session: Session; startDrawing: StartDrawing }) {
+export function App({ session, extension }: { session: Session; extension: Extension }) {
   return (
     <>
-      <TopBar session={session} />
-      <div class="side-bar">
-        <ObjectList session={session} />
-        <EventLog session={session} />
-      </div>
+      <TopBar session={session} extension={extension} />
+      <SideBar session={session} extension={extension} />
       <main>
-        <MapPanel session={session} startDrawing={startDrawing} />
+        <PanePanel session={session} pane={session.activePane} extension={extension} />
         <EmptyWorld session={session} />
-        <Inspector session={session} />
+        <Inspector session={session} extension={extension} />
         <NetworkPanel network={session.network} />
         <Banner session={session} />
       </main>

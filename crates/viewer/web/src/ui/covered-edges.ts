@@ -5,7 +5,7 @@ export function coveredEdges(
   map: HTMLElement,
   panel: "inspector" | "network" | undefined,
 ): Covered {
-  const tools = map.parentElement?.querySelector<HTMLElement>(".map-tools");
+  const tools = map.closest(".pane")?.querySelector<HTMLElement>(".map-tools");
   // From the style sheet, because the map moves to a new selection before its inspector is rendered.
   const style = getComputedStyle(map);
   const pixels = (property: string) => Number.parseFloat(style.getPropertyValue(property));

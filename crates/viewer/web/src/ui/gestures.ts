@@ -1,26 +1,17 @@
 import type { MapView } from "../map/map-view";
 import { clamp, type Point } from "../map/mercator";
+import { CLICK_SLOP_PIXELS, pixelIn } from "./pane-events";
 
-/** A press that strays no further than this is a click. */
-const CLICK_SLOP_PIXELS = 5;
 const WHEEL_PIXELS_PER_DOUBLING = 240;
 /** Browsers report a pinch on a touchpad as a wheel with Ctrl held, in much smaller amounts. */
 const PINCH_PIXELS_PER_DOUBLING = 70;
 const PIXELS_PER_WHEEL_LINE = 33;
 
-export interface PointerHandlers {
-  click(at: Point): void;
-  hover(at: Point | undefined): void;
-}
-
 /** Makes dragging, the wheel and pinching on `surface` move the view. */
-export function attachGestures(surface: HTMLElement, view: MapView, on: PointerHandlers): void {
+export function attachGestures(surface: HTMLElement, view: MapView): void {
   const pressed = new Map<number, Point>();
   let clickStart: Point | undefined;
-  const locate = ({ clientX, clientY }: MouseEvent): Point => {
-    const { left, top } = surface.getBoundingClientRect();
-    return { x: clientX - left, y: clientY - top };
-  };
+  const locate = (event: MouseEvent) => pixelIn(surface, event);
 
   surface.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
@@ -32,7 +23,6 @@ export function attachGestures(surface: HTMLElement, view: MapView, on: PointerH
   surface.addEventListener("pointermove", (event) => {
     const to = locate(event);
     const from = pressed.get(event.pointerId);
-    on.hover(to);
     if (!from || (clickStart && distance(clickStart, to) <= CLICK_SLOP_PIXELS)) return;
     clickStart = undefined;
     pressed.set(event.pointerId, to);
@@ -43,11 +33,8 @@ export function attachGestures(surface: HTMLElement, view: MapView, on: PointerH
     view.zoom(Math.max(distance(to, other), 1) / Math.max(distance(from, other), 1), between);
   });
 
-  surface.addEventListener("pointerup", (event) => {
-    if (pressed.delete(event.pointerId) && clickStart) on.click(clickStart);
-  });
+  surface.addEventListener("pointerup", (event) => pressed.delete(event.pointerId));
   surface.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
-  surface.addEventListener("pointerleave", () => on.hover(undefined));
 
   const onWheel = (event: WheelEvent) => {
     event.preventDefault();

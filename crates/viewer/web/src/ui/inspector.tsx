@@ -3,6 +3,7 @@ import { displayName } from "../elements/names";
 import type { Session } from "../session";
 import type { Mirror, MirroredObject } from "../state/mirror";
 import { type Details, fetchDetails } from "../stream/api";
+import type { Extension } from "./extension";
 import { formatFixed, formatPosition } from "./format";
 import { useSignals } from "./hooks";
 import { IconButton } from "./icon-button";
@@ -12,13 +13,23 @@ import { Value } from "./value";
 
 const POLL_MS = 500;
 
-export function Inspector({ session }: { session: Session }) {
+export function Inspector({ session, extension }: { session: Session; extension: Extension }) {
   useSignals([session.selectionChanged]);
   const { selected } = session;
-  return selected ? <Panel key={selected.id} session={session} object={selected} /> : null;
+  return selected ? (
+    <Panel key={selected.id} session={session} object={selected} extension={extension} />
+  ) : null;
 }
 
-function Panel({ session, object }: { session: Session; object: MirroredObject }) {
+function Panel({
+  session,
+  object,
+  extension,
+}: {
+  session: Session;
+  object: MirroredObject;
+  extension: Extension;
+}) {
   useSignals([session.mirror.advanced], 200);
   const details = useDetails(session, object.id);
   const components = details?.components ?? [];
@@ -44,7 +55,7 @@ function Panel({ session, object }: { session: Session; object: MirroredObject }
           icon="centre"
           label="Centre the map here"
           shortcut="C"
-          onClick={() => session.map.centreOn(object)}
+          onClick={() => session.activePane.centreOn(object)}
         />
         <IconButton
           icon="close"
@@ -55,6 +66,7 @@ function Panel({ session, object }: { session: Session; object: MirroredObject }
       </header>
       {details?.activity && <p class="sentence">{details.activity}</p>}
       <div class="scroll">
+        {extension.InspectorSection && <extension.InspectorSection object={object} />}
         <section>
           <Value value={rows} />
         </section>

@@ -1,17 +1,18 @@
 import type { Session } from "../session";
 import type { Clock } from "../stream/protocol";
+import type { Extension } from "./extension";
 import { formatElapsed, scenarioTime } from "./format";
 import { useSignals } from "./hooks";
 import { IconButton } from "./icon-button";
 import { NetworkChip } from "./network-chip";
 import { holdText } from "./network-text";
 
-const SPEEDS = [0.5, 1, 2, 5, 10, 20, 50, 100, "max"] as const;
+const SPEEDS = [1, 2, 5, 10, 100, "max"] as const;
 /** The share of the speed asked for, under which the run counts as falling short. */
 const KEEPING_UP = 0.9;
 
 /** The scenario's name, its clock, and the controls for that clock. */
-export function TopBar({ session }: { session: Session }) {
+export function TopBar({ session, extension }: { session: Session; extension: Extension }) {
   const { mirror, connection, network } = session;
   useSignals([mirror.started, mirror.advanced, connection.changed, network.changed], 100);
   const { run, clock } = mirror;
@@ -22,6 +23,7 @@ export function TopBar({ session }: { session: Session }) {
         <span class="product">Theatrum</span>
         {run?.scenario}
       </h1>
+      {extension.TopBar && <extension.TopBar />}
       <NetworkChip network={network} />
       {run && clock && (
         <>

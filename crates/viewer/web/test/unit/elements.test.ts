@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { type ElementDefinition, findDefinition } from "../../src/elements/definitions";
 import { Elements } from "../../src/elements/elements";
-import { Mode, Observers } from "../../src/elements/observers";
+import { Mode, Observer, Observers } from "../../src/elements/observers";
 import { builtInVisualizers } from "../../src/elements/visualizers";
 import visuals from "../../src/elements/visuals.json";
 import { Mirror } from "../../src/state/mirror";
@@ -16,7 +16,7 @@ function world(
 ) {
   const mirror = new Mirror();
   const observers = new Observers(visuals.visualTypes);
-  const { mode } = observers.add(new Mode(visuals.modes.map));
+  const { mode } = observers.add(new Observer(new Mode(visuals.modes.map)));
   const elements = new Elements(mirror, definitions, factory, observers);
   return { mirror, observers, mode, elements, scene: elements.scene(mode.modelSet) };
 }
@@ -64,9 +64,9 @@ test("a create-always type stays built while nobody shows it", () => {
 test("a type is built while any observer of that model set shows it", () => {
   const { mirror, observers, mode, scene } = world();
   arrive(mirror, FIFTY);
-  observers.add(new Mode({ modelSet: "another", shown: ["track-history"] }));
+  observers.add(new Observer(new Mode({ modelSet: "another", shown: ["track-history"] })));
   assert.equal(scene.trails.items.length, 0);
-  observers.add(new Mode({ modelSet: mode.modelSet, shown: ["track-history"] }));
+  observers.add(new Observer(new Mode({ modelSet: mode.modelSet, shown: ["track-history"] })));
   assert.deepEqual([scene.trails.items.length, scene.leaders.items.length], [50, 50]);
 });
 
@@ -132,11 +132,13 @@ test("an element is found by its name until it is removed", () => {
 
 test("the most specific matching pattern chooses the definition", () => {
   const patterns = [undefined, "1:2:-1:1:-1:-1:-1", "1:2:-1:-1:-1:-1:-1"];
-  const definitions = patterns.map((type) => ({ kind: "entity", type, modelSets: {} }));
-  assert.equal(findDefinition(definitions, "entity", "1:1:0:1:0:0:0"), definitions[0]);
-  assert.equal(findDefinition(definitions, "entity", "1:2:225:1:0:0:0"), definitions[1]);
-  assert.equal(findDefinition(definitions, "entity", "1:2:225:20:0:0:0"), definitions[2]);
-  assert.equal(findDefinition(definitions, "route", "1:2:225:1:0:0:0"), undefined);
+  const definitions = patterns.map((type) => ({ kind: "entity", type, modelSets: { map: [] } }));
+  const find = (kind: string, entity_type: string) =>
+    findDefinition(definitions, { kind, entity_type }, "map");
+  assert.equal(find("entity", "1:1:0:1:0:0:0"), definitions[0]);
+  assert.equal(find("entity", "1:2:225:1:0:0:0"), definitions[1]);
+  assert.equal(find("entity", "1:2:225:20:0:0:0"), definitions[2]);
+  assert.equal(find("route", "1:2:225:1:0:0:0"), undefined);
 });
 
 test("a registered kind is built from data, and an unknown one warns once", ({ mock }) => {

@@ -67,7 +67,7 @@ test("panning, zooming or centring ends the framing, but resizing does not", () 
   };
   assert.ok(!followsAfter(({ view }) => view.pan(5, 0)));
   assert.ok(!followsAfter(({ view }) => view.zoom(2)));
-  assert.ok(!followsAfter(({ map }) => map.centreOn({ ...truck(0), slot: 0 })));
+  assert.ok(!followsAfter(({ map }) => map.centreOn({ ...truck(0), slot: 0, traits: {} })));
   assert.ok(followsAfter(({ view }) => view.resize(900, 500)));
 });
 

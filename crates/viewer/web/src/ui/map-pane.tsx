@@ -1,0 +1,42 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Pane } from "../panes/pane";
+import { MapRenderer } from "../renderer/map-renderer";
+import type { Session } from "../session";
+import { coveredEdges } from "./covered-edges";
+import { attachGestures } from "./gestures";
+
+/** A pane's map. It stays in the page, hidden, while the pane shows the globe. */
+export function MapPane({ session, pane }: { session: Session; pane: Pane }) {
+  const { map } = pane;
+  const surface = useRef<HTMLElement>(null);
+  const [drawing, setDrawing] = useState(true);
+
+  useLayoutEffect(() => {
+    const host = surface.current;
+    if (!host) return;
+    const measure = () => map.view.resize(host.clientWidth, host.clientHeight);
+    measure();
+    map.view.covered = () =>
+      coveredEdges(host, session.network.isPanelOpen ? "network" : session.selected && "inspector");
+    new ResizeObserver(measure).observe(host);
+    const renderer = MapRenderer.create(host, map);
+    session.selectionChanged.listen(() => renderer?.highlight(session.selected));
+    setDrawing(renderer !== undefined);
+    attachGestures(host, map.view);
+  }, []);
+
+  return (
+    <>
+      <section ref={surface} class="map" aria-label="Map" data-hidden={!pane.showsMap} />
+      {!drawing && pane.showsMap && (
+        <div class="no-map" role="alert">
+          <h2>The map needs WebGL 2</h2>
+          <p>
+            This browser does not offer it. Turn on hardware acceleration in its settings, or open
+            this address in another browser. The clock, the list and the inspector still work.
+          </p>
+        </div>
+      )}
+    </>
+  );
+}
