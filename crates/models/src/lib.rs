@@ -20,7 +20,7 @@ mod units;
 
 use theatrum_core::{Error, Registry};
 
-pub use combat::{DAMAGED, DESTROYED, DETONATED, FIRED, Kills, Rules};
+pub use combat::{DAMAGED, DESTROYED, DETONATED, FIRED, Kills, Rules, blast_radius};
 pub use logistics::{EXHAUSTED, RESUPPLIED, Supplies};
 pub use movement::Demand;
 pub use profile::{Posture, Profile, Protection};

@@ -15,7 +15,9 @@ use axum::response::Response;
 
 use crate::failure::Failure;
 
-const POLICY: &str = "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'self'";
+/// Only pictures may come from elsewhere, for the imagery that a user chooses. glTF needs blobs.
+const POLICY: &str = "default-src 'self'; img-src 'self' data: blob: http: https:; \
+    connect-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'self'";
 
 pub(crate) struct Guard {
     /// Set unless the server listens on loopback.

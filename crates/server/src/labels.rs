@@ -2,6 +2,7 @@
 
 use theatrum_core::{Force, Identity, WorldView};
 
+pub(crate) const UNKNOWN_SYMBOL: &str = "SUZP-----------";
 const BUNDLED: &str = "sim:";
 
 fn is_bundled(identity: &Identity) -> bool {
@@ -47,7 +48,7 @@ pub(crate) fn symbol(identity: &Identity, has_stand_in_symbol: bool) -> String {
     let mut code = if has_stand_in_symbol {
         theatrum_net::type_symbol(identity.object_type())
     } else {
-        identity.definition().symbol().unwrap_or("SUZP-----------").to_owned()
+        identity.definition().symbol().unwrap_or(UNKNOWN_SYMBOL).to_owned()
     };
     let (letter, digit) = match identity.force() {
         Force::Friendly => ("F", "3"),

@@ -18,9 +18,11 @@ mod pages;
 mod relief;
 mod routes;
 mod stream;
+mod view;
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
@@ -47,8 +49,13 @@ pub struct Server {
 
 impl Server {
     /// Serves a world on a bound socket. Off loopback, requests need the token in [`url`](Self::url).
-    /// Viewers are told the `visual_radius`, in metres.
-    pub fn start(listener: TcpListener, world: &WorldView, visual_radius: f64) -> io::Result<Self> {
+    /// Viewers are told the `visual_radius`, in metres, and keep their visuals in the scenario's `folder`.
+    pub fn start(
+        listener: TcpListener,
+        world: &WorldView,
+        visual_radius: f64,
+        folder: &Path,
+    ) -> io::Result<Self> {
         let mut address = listener.local_addr()?;
         let guard = Arc::new(Guard::new(address)?);
         if address.ip().is_unspecified() {
@@ -57,7 +64,7 @@ impl Server {
         let url = format!("http://{address}/{}", guard.query());
 
         let (publisher, subscriptions) = Publisher::new(world, visual_radius);
-        let (link, errands) = Link::new(world.surface().clone(), subscriptions);
+        let (link, errands) = Link::new(world.surface().clone(), folder.to_owned(), subscriptions);
         let (running, stopped) = oneshot::channel();
         // Tiles are drawn one at a time, so that a map never takes more than a core from the frame.
         let runtime = tokio::runtime::Builder::new_current_thread()
@@ -88,6 +95,7 @@ impl Server {
         let began = errand.is_some().then(Instant::now);
         while let Some(work) = errand {
             work(world);
+            self.publisher.note_change();
             errand = began
                 .filter(|began| began.elapsed() < ERRAND_TIME)
                 .and_then(|_| self.errands.try_recv().ok());

@@ -1,5 +1,6 @@
 //! How request handlers reach the world, which belongs to another thread.
 
+use std::path::PathBuf;
 use std::sync::mpsc::{self, TrySendError};
 
 use axum::http::StatusCode;
@@ -18,14 +19,32 @@ pub(crate) type Errand = Box<dyn FnOnce(&mut World) + Send>;
 #[derive(Clone)]
 pub(crate) struct Link {
     errands: mpsc::SyncSender<Errand>,
-    pub surface: Surface,
-    pub subscriptions: Subscriptions,
+    surface: Surface,
+    folder: PathBuf,
+    subscriptions: Subscriptions,
 }
 
 impl Link {
-    pub fn new(surface: Surface, subscriptions: Subscriptions) -> (Self, mpsc::Receiver<Errand>) {
+    pub fn new(
+        surface: Surface,
+        folder: PathBuf,
+        subscriptions: Subscriptions,
+    ) -> (Self, mpsc::Receiver<Errand>) {
         let (errands, waiting) = mpsc::sync_channel(MOST_WAITING);
-        (Self { errands, surface, subscriptions }, waiting)
+        (Self { errands, surface, folder, subscriptions }, waiting)
+    }
+
+    pub fn surface(&self) -> Surface {
+        self.surface.clone()
+    }
+
+    /// The scenario's folder.
+    pub fn folder(&self) -> PathBuf {
+        self.folder.clone()
+    }
+
+    pub fn subscriptions(&self) -> Subscriptions {
+        self.subscriptions.clone()
     }
 
     /// Runs `work` between two frames. It holds up the next, so it should copy and not format.

@@ -132,7 +132,8 @@ pub(crate) async fn list(State(link): State<Link>) -> Result<Json<Vec<Row>>, Fai
             )
         })
         .await?;
-    Ok(Json(copies.into_iter().map(|copy| copy.into_row(time, &link.surface)).collect()))
+    let surface = link.surface();
+    Ok(Json(copies.into_iter().map(|copy| copy.into_row(time, &surface)).collect()))
 }
 
 /// Describes one object, with its components.

@@ -9,9 +9,12 @@ use theatrum_geo::{Cover, DVec3, LatLon, Surface, wgs84};
 
 use crate::failure::Failure;
 use crate::link::Link;
+use crate::view::Lane;
 
 const PIXELS: u32 = 256;
 const MOST_ZOOM: u32 = 20;
+
+static LANE: Lane = Lane::new();
 
 type Ramp = [(f64, [f64; 3])];
 
@@ -54,12 +57,10 @@ pub(crate) async fn tile(
             format!("ask for a zoom z up to {MOST_ZOOM}, with x and y below 2 to the power of z");
         return Err(Failure::new(StatusCode::NOT_FOUND, "there is no such tile", remedy));
     }
-    let drawn = tokio::task::spawn_blocking(move || encode(&draw(&link.surface, z, x, y))).await;
-    let failed =
-        |error: String| Failure::new(StatusCode::INTERNAL_SERVER_ERROR, error, "try again");
-    let png = drawn
-        .map_err(|error| failed(error.to_string()))?
-        .map_err(|error| failed(error.to_string()))?;
+    let surface = link.surface();
+    let png = LANE.run(move || encode(&draw(&surface, z, x, y))).await?.map_err(|error| {
+        Failure::new(StatusCode::INTERNAL_SERVER_ERROR, error.to_string(), "try again")
+    })?;
     Ok(([(header::CONTENT_TYPE, "image/png")], png))
 }
 

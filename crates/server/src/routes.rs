@@ -9,7 +9,7 @@ use utoipa::OpenApi;
 
 use crate::guard::{self, Guard};
 use crate::link::Link;
-use crate::{commands, failure, network, objects, pages, relief, stream};
+use crate::{commands, failure, network, objects, pages, relief, stream, view};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -40,7 +40,11 @@ pub(crate) fn router(link: Link, guard: Arc<Guard>) -> Router {
         .route("/api/v1/network", get(network::status))
         .route("/api/v1/relief/{z}/{x}/{y}", get(relief::tile))
         .route("/api/v1/stream", get(stream::socket::open))
-        .route("/api/v1/openapi.json", get(async || Json(Api::openapi())))
+        .route(
+            "/api/v1/openapi.json",
+            get(async || Json(Api::openapi().merge_from(view::Api::openapi()))),
+        )
+        .merge(view::routes())
         .fallback(get(pages::file))
         .layer(middleware::map_response(failure::explain))
         .layer(middleware::from_fn_with_state(guard, guard::admit))

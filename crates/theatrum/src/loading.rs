@@ -111,7 +111,12 @@ impl<'a> Loader<'a> {
             progress(Progress { stage, done, total })
         });
         scenario.finish(self.report);
-        let simulation = self.report.take(simulation)?;
+        let mut simulation = self.report.take(simulation)?;
+        if let Source::Path(file) = source
+            && let Some(folder) = file.parent().filter(|_| file.is_file())
+        {
+            simulation.folder.push(folder);
+        }
 
         let terrain = simulation.surface().terrain();
         let verified = if self.is_thorough { terrain.verify() } else { Ok(()) };
@@ -179,6 +184,7 @@ impl<'a> Loader<'a> {
             may_end: scenario.settings().may_end,
             stores,
             warnings: Vec::new(),
+            folder: ".".into(),
             input_files: Vec::new(),
         })
     }

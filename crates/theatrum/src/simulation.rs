@@ -20,6 +20,8 @@ pub struct Simulation {
     pub(crate) may_end: bool,
     pub(crate) stores: Vec<String>,
     pub(crate) warnings: Vec<String>,
+    /// That of the scenario's file, or else the working folder.
+    pub(crate) folder: PathBuf,
     pub(crate) input_files: Vec<PathBuf>,
 }
 

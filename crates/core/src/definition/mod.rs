@@ -162,6 +162,11 @@ impl Definition {
         self.symbol.as_deref()
     }
 
+    /// Whether viewers are told of its objects.
+    pub fn is_drawn(&self) -> bool {
+        self.is_drawn
+    }
+
     /// Whether its local objects have a part of the kind with this registered name.
     pub fn has_part(&self, kind: &str) -> bool {
         self.local.iter().any(|part| part.kind.name == kind)

@@ -124,6 +124,11 @@ impl WorldView {
         &self.surface
     }
 
+    /// All the definitions that objects can be created from.
+    pub fn catalog(&self) -> &Arc<Catalog> {
+        &self.catalog
+    }
+
     /// The definition with this path, if there is one and it is sound.
     pub fn definition(&self, path: &str) -> Option<&Definition> {
         self.catalog.find(path)

@@ -5,6 +5,18 @@ use geoconvert::Mgrs;
 use super::InputError;
 use crate::LatLon;
 
+impl LatLon {
+    /// The metre square that holds it, as in `32T LP 54884 37012`. The grid's zones end at 84°N and 80°S.
+    pub fn to_mgrs(self) -> Option<String> {
+        if !(-80.0..84.0).contains(&self.lat) {
+            return None;
+        }
+        let lon = if self.lon == 180.0 { -180.0 } else { self.lon };
+        let text = geoconvert::LatLon::create(self.lat, lon).ok()?.to_mgrs(5).to_string();
+        Some(format!("{} {} {} {}", &text[..3], &text[3..5], &text[5..10], &text[10..]))
+    }
+}
+
 /// Reads the centre of the square that `text` names, or `None` if it is not shaped like a grid
 /// reference. `typed` is quoted in errors.
 pub(super) fn parse(text: &str, typed: &str) -> Option<Result<LatLon, InputError>> {

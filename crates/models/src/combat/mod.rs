@@ -11,6 +11,7 @@ mod weapon;
 pub use damage::Kills;
 pub(crate) use damage::{Condition, Harm};
 pub(crate) use guidance::Homing;
+pub use remote::blast_radius;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub(crate) use targeting::{Aim, FireControl, IndirectFire, Mission, Verdict};

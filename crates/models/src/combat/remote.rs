@@ -44,12 +44,20 @@ pub(super) fn effects(shot: &Shot, world: &WorldView) -> Vec<(Handle, Box<dyn An
     messages
 }
 
+/// The metres within which a munition does harm. One of unknown type is taken as any munition.
+pub fn blast_radius(munition: Option<ObjectType>, world: &WorldView) -> f64 {
+    warhead(munition.unwrap_or_else(any_munition), world).blast.0
+}
+
+fn any_munition() -> ObjectType {
+    ObjectType::new(Category::Individual, (2, 0, 0), [0; 4])
+}
+
 /// A munition that is not defined here, or has no type at all, does what any munition does.
 fn warhead(munition: ObjectType, world: &WorldView) -> Warhead {
     let of = |munition| world.definition_for(munition)?.component();
-    let any = Some(ObjectType::new(Category::Individual, (2, 0, 0), [0; 4]));
     let is_munition = matches!(munition.fields()[0], 0 | 2);
-    of(munition).or_else(|| of(any.filter(|_| is_munition)?)).unwrap_or_default()
+    of(munition).or_else(|| of(is_munition.then(any_munition)?)).unwrap_or_default()
 }
 
 fn entity_at(shot: &Shot, world: &WorldView) -> Option<Handle> {

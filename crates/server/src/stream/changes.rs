@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use axum::extract::ws::Message;
 use theatrum_core::value::{Value, json};
 use theatrum_geo::Bounds;
 
+use super::effects::Effect;
+use super::letter::Letter;
 use super::roster::Member;
 use super::snapshot::{Clock, Record, Snapshot};
+use super::told::Told;
 
 /// Objects described in one message, so that a browser never has a very long one to parse.
 const ADDED_AT_ONCE: usize = 2000;
@@ -19,6 +21,8 @@ pub(super) struct Known {
     records: Vec<Option<Record>>,
     clock: Option<Clock>,
     last_event: u64,
+    last_effect: u64,
+    traits: Told,
     /// Whether changes out of view have been held back.
     pub is_behind: bool,
 }
@@ -26,8 +30,14 @@ pub(super) struct Known {
 impl Known {
     /// The messages that lead to this snapshot, of which the last is a frame, or none if nothing has
     /// changed. Objects that were and are outside `view` are left as they were.
-    pub fn update(&mut self, snapshot: &Snapshot, view: Option<Bounds>) -> Vec<Message> {
+    pub fn update(
+        &mut self,
+        snapshot: &Snapshot,
+        view: Option<Bounds>,
+        with_contacts: bool,
+    ) -> Vec<Letter> {
         let mut messages = self.update_members(snapshot);
+        messages.extend(self.traits.update(snapshot, with_contacts));
         let events: Vec<&Value> = snapshot
             .events
             .iter()
@@ -36,7 +46,14 @@ impl Known {
             .collect();
         if let Some((number, _)) = snapshot.events.last().filter(|_| !events.is_empty()) {
             self.last_event = *number;
-            messages.push(text(&json!({ "type": "events", "events": events })));
+            messages.push(Letter::Text(json!({ "type": "events", "events": events })));
+        }
+        let is_new = |effect: &&Effect| effect.number > self.last_effect && effect.is_fresh();
+        let effects: Vec<Value> =
+            snapshot.effects.iter().filter(is_new).map(Effect::describe).collect();
+        if let Some(last) = snapshot.effects.last().filter(|_| !effects.is_empty()) {
+            self.last_effect = last.number;
+            messages.push(Letter::Text(json!({ "type": "effects", "effects": effects })));
         }
 
         self.is_behind = false;
@@ -55,31 +72,33 @@ impl Known {
         {
             let mut frame = snapshot.clock.header(changed.len());
             frame.extend(changed.as_flattened());
-            messages.push(Message::binary(frame));
+            messages.push(Letter::Frame(frame));
         }
         messages
     }
 
-    fn update_members(&mut self, snapshot: &Snapshot) -> Vec<Message> {
+    /// Whether changed traits are waiting for the next update.
+    pub fn has_backlog(&self) -> bool {
+        self.traits.backlog.is_some()
+    }
+
+    fn update_members(&mut self, snapshot: &Snapshot) -> Vec<Letter> {
         if Arc::ptr_eq(&self.members, &snapshot.members) {
             return Vec::new();
         }
         let before = std::mem::replace(&mut self.members, snapshot.members.clone());
         let removed: Vec<u32> =
             missing(&before, &snapshot.members).map(|member| member.key).collect();
-        let added: Vec<&Member> = missing(&snapshot.members, &before).collect();
+        let added: Vec<Arc<Member>> = missing(&snapshot.members, &before).cloned().collect();
         for member in &added {
             let key = member.key as usize;
             self.records.resize(self.records.len().max(key + 1), None);
             self.records[key] = None;
+            self.traits.forget(key);
         }
         let removal = (!removed.is_empty()).then(|| json!({ "type": "removed", "keys": removed }));
-        let describe = |members: &[&Member]| json!({ "type": "added", "objects": members.iter().map(|member| member.describe()).collect::<Value>() });
-        removal
-            .into_iter()
-            .chain(added.chunks(ADDED_AT_ONCE).map(describe))
-            .map(|message| text(&message))
-            .collect()
+        let additions = added.chunks(ADDED_AT_ONCE).map(|members| Letter::Added(members.to_vec()));
+        removal.map(Letter::Text).into_iter().chain(additions).collect()
     }
 }
 
@@ -87,15 +106,11 @@ impl Known {
 fn missing<'a>(
     these: &'a [Arc<Member>],
     those: &'a [Arc<Member>],
-) -> impl Iterator<Item = &'a Member> {
+) -> impl Iterator<Item = &'a Arc<Member>> {
     let mut those = those.iter().peekable();
     let is_missing = move |member: &&Arc<Member>| {
         while those.next_if(|other| other.handle < member.handle).is_some() {}
         !those.peek().is_some_and(|other| Arc::ptr_eq(other, member))
     };
-    these.iter().filter(is_missing).map(|member| &**member)
-}
-
-fn text(message: &Value) -> Message {
-    Message::text(message.to_string())
+    these.iter().filter(is_missing)
 }

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use theatrum_core::value::{Value, json};
 use theatrum_core::{Event, Handle, WorldView};
+use theatrum_geo::Geodetic;
 use theatrum_models::{DETECTED, DETONATED, LOST, TASK_FAILED};
+use theatrum_record::{NamedEvent, rounded};
 
 #[derive(Default)]
 pub(super) struct Editor {
@@ -27,4 +30,18 @@ impl Editor {
         }
         Some(force != other.force() && self.sighted.insert((force as u8, other.handle())))
     }
+}
+
+/// An event as files show it, with what a viewer needs to go there.
+pub(super) fn describe(event: &Event, time: f64, world: &WorldView) -> Value {
+    let mut described = json!(NamedEvent::new(event, time, world));
+    let object = world.get(event.object);
+    if let Some(object) = object {
+        described["id"] = json!(object.identity().uuid());
+    }
+    if let Some(position) = object.map(|object| object.position()).or(event.position()) {
+        let at = Geodetic::from_geocentric(position).at;
+        described["place"] = json!([rounded(at.lat, 7), rounded(at.lon, 7)]);
+    }
+    described
 }

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use theatrum_core::value::{Value, json};
 use theatrum_core::{Event, World, WorldView};
-use theatrum_record::NamedEvent;
 use tokio::sync::watch;
 
 use super::FORMAT;
-use super::news::Editor;
+use super::effects::Effects;
+use super::news::{self, Editor};
 use super::roster::Roster;
 use super::snapshot::{Clock, ClockState, Snapshot, State};
 
@@ -19,11 +19,13 @@ const LEAST_GAP: Duration = Duration::from_millis(50);
 const SHARE: u32 = 20;
 const EVENTS_KEPT: usize = 200;
 
-type Latest = Option<Arc<Snapshot>>;
+pub(super) type Latest = Option<Arc<Snapshot>>;
 
 #[derive(Clone)]
 pub(crate) struct Subscriptions {
     latest: watch::Sender<Latest>,
+    /// Each viewer that wants contacts is subscribed to this.
+    contacts: watch::Sender<()>,
     pub(super) hello: Arc<str>,
 }
 
@@ -31,22 +33,41 @@ impl Subscriptions {
     pub(super) fn subscribe(&self) -> watch::Receiver<Latest> {
         self.latest.subscribe()
     }
+
+    /// Snapshots have contacts for as long as the result is kept.
+    pub(super) fn want_contacts(&self) -> watch::Receiver<()> {
+        self.contacts.subscribe()
+    }
+}
+
+/// While this stays the same, so does all that viewers are told of local objects.
+#[derive(Clone, Copy, PartialEq)]
+struct Edition {
+    clock: Clock,
+    roster_version: u64,
+    changes_noted: u64,
+    has_contacts: bool,
 }
 
 pub(crate) struct Publisher {
     latest: watch::Sender<Latest>,
+    contacts: watch::Sender<()>,
     roster: Roster,
+    effects: Effects,
     editor: Editor,
     events: VecDeque<(u64, Arc<Value>)>,
     events_logged: u64,
-    /// The clock and the roster's version in the last snapshot.
-    published: Option<(Clock, u64)>,
+    /// What the last snapshot was of.
+    published: Option<Edition>,
+    changes_noted: u64,
     next_due: Instant,
 }
 
 impl Publisher {
     pub fn new(world: &WorldView, visual_radius: f64) -> (Self, Subscriptions) {
         let (surface, latest) = (world.surface(), watch::Sender::new(None));
+        let (terrain, contacts) = (surface.terrain(), watch::Sender::new(()));
+        let is_flat = terrain.bounds().is_none() && !terrain.has_water();
         let hello = json!({
             "type": "hello",
             "format": FORMAT,
@@ -55,15 +76,22 @@ impl Publisher {
             "rate": world.rate(),
             "centre": [surface.centre().lat, surface.centre().lon],
             "visual_radius": visual_radius,
-            "bounds": surface.terrain().bounds(),
+            "bounds": terrain.bounds(),
+            "post_spacing": (!is_flat).then(|| terrain.spacing()),
         });
-        let subscriptions =
-            Subscriptions { latest: latest.clone(), hello: hello.to_string().into() };
+        let subscriptions = Subscriptions {
+            latest: latest.clone(),
+            contacts: contacts.clone(),
+            hello: hello.to_string().into(),
+        };
         let roster = Roster::default();
         (
             Self {
                 latest,
+                contacts,
                 roster,
+                effects: Effects::default(),
+                changes_noted: 0,
                 editor: Editor::default(),
                 events: VecDeque::new(),
                 events_logged: 0,
@@ -78,15 +106,21 @@ impl Publisher {
         self.latest.receiver_count() > 0
     }
 
+    /// The world may have changed although no frame has run.
+    pub fn note_change(&mut self) {
+        self.changes_noted += 1;
+    }
+
     pub fn log(&mut self, events: &[Event], time: f64, world: &WorldView) {
+        if self.is_watched() {
+            self.effects.log(events, time, world);
+        }
         let news: Vec<&Event> =
             events.iter().filter(|event| self.editor.is_news(event, world)).collect();
         for event in &news[news.len().saturating_sub(EVENTS_KEPT)..] {
             self.events_logged += 1;
-            self.events.push_back((
-                self.events_logged,
-                Arc::new(json!(NamedEvent::new(event, time, world))),
-            ));
+            self.events
+                .push_back((self.events_logged, Arc::new(news::describe(event, time, world))));
         }
         self.events.drain(..self.events.len().saturating_sub(EVENTS_KEPT));
     }
@@ -103,22 +137,44 @@ impl Publisher {
         let state = if is_paused { ClockState::Paused } else { ClockState::Running };
         let clock = clock(world, state, achieved_speed);
         // Remote objects move on while our clock stands.
-        let is_stale = self.published != Some((clock, world.roster_version()))
+        let has_changed = self.published != Some(self.edition(world, clock))
             || (is_paused && world.is_connected());
+        let is_stale = has_changed || !self.roster.census.is_complete();
         if is_stale && Instant::now() >= self.next_due {
-            self.publish(world, clock);
+            self.publish(world, clock, has_changed);
         }
     }
 
     pub fn end(&mut self, world: &World) {
         if self.is_watched() {
-            self.publish(world, clock(world, ClockState::Ended, 0.0));
+            self.publish(world, clock(world, ClockState::Ended, 0.0), true);
         }
     }
 
-    fn publish(&mut self, world: &World, clock: Clock) {
+    fn edition(&self, world: &World, clock: Clock) -> Edition {
+        Edition {
+            clock,
+            roster_version: world.roster_version(),
+            changes_noted: self.changes_noted,
+            has_contacts: self.contacts.receiver_count() > 0,
+        }
+    }
+
+    fn publish(&mut self, world: &World, clock: Clock, has_changed: bool) {
         self.roster.update(world);
+        let mut edition = self.edition(world, clock);
+        // Contacts can be far more than the objects, so they wait for an ordinary round.
+        edition.has_contacts &= self.published.is_some();
+        let Roster { members, census, .. } = &mut self.roster;
+        if has_changed {
+            census.doubt(members);
+        }
+        // Traits have gone unwatched before a viewer's first snapshot.
+        while self.published.is_none() && !census.is_complete() {
+            census.advance(members, world, false);
+        }
         let began = Instant::now();
+        census.advance(members, world, edition.has_contacts);
         let objects = self.roster.members.iter().filter_map(|member| world.get(member.handle));
         let states = objects.map(|object| State::of(object, world)).collect();
         let (members, events) =
@@ -128,9 +184,11 @@ impl Publisher {
             members,
             states,
             events,
+            effects: self.effects.publish(),
+            traits: self.roster.census.entries.clone(),
             records: OnceLock::new(),
         })));
-        self.published = Some((clock, world.roster_version()));
+        self.published = Some(edition);
         self.next_due = began + LEAST_GAP.max(began.elapsed() * SHARE);
     }
 }

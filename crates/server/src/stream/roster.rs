@@ -3,9 +3,20 @@
 use std::sync::Arc;
 
 use theatrum_core::value::{Value, json};
-use theatrum_core::{Handle, Identity, Object, Shape, Vertex, WorldView};
+use theatrum_core::{
+    Handle, Identity, Object, ObjectKind, Reckoning, Relation, Shape, Vertex, WorldView,
+};
+use theatrum_record::rounded;
 
+use super::census::Census;
 use crate::labels;
+
+const SURFACE_ACTUATORS: [&str; 3] = ["ground-actuator", "sea-actuator", "walking-actuator"];
+/// The second field of a type.
+const LAND: u16 = 1;
+const SEA: u16 = 3;
+/// Metres from the surface within which an object stands on it.
+const FOOTING_TOLERANCE: f64 = 0.05;
 
 pub(super) struct Member {
     pub handle: Handle,
@@ -13,6 +24,7 @@ pub(super) struct Member {
     pub key: u32,
     identity: Identity,
     has_stand_in_symbol: bool,
+    is_clamped: bool,
     shape: Option<Shape>,
 }
 
@@ -20,7 +32,10 @@ impl Member {
     pub fn describe(&self) -> Value {
         let identity = &self.identity;
         let line = |points: &Vec<Vertex>| -> Value {
-            points.iter().map(|point| json!([point.place.at.lat, point.place.at.lon])).collect()
+            let describe = |Vertex { place, has_altitude }: &Vertex| {
+                json!([place.at.lat, place.at.lon, rounded(place.alt, 2), has_altitude])
+            };
+            points.iter().map(describe).collect()
         };
         let shape = self.shape.as_ref().filter(|shape| shape.points.len() > 1);
         json!({
@@ -35,6 +50,7 @@ impl Member {
             "symbol": labels::symbol(identity, self.has_stand_in_symbol),
             "remote": identity.is_remote(),
             "network_id": identity.network_id(),
+            "clamped": self.is_clamped,
             "points": shape.map_or(json!([]), |shape| line(&shape.points)),
             "holes": shape.iter().flat_map(|shape| &shape.holes).map(line).collect::<Value>(),
         })
@@ -45,6 +61,7 @@ impl Member {
 #[derive(Default)]
 pub(super) struct Roster {
     pub members: Arc<Vec<Arc<Member>>>,
+    pub census: Census,
     version: Option<u64>,
     free_keys: Vec<u32>,
     keys: u32,
@@ -76,12 +93,34 @@ impl Roster {
             self.keys += 1;
             self.keys - 1
         });
+        self.census.enrol(key, object, world);
         Arc::new(Member {
             handle: object.handle(),
             key,
             identity: object.identity().clone(),
             has_stand_in_symbol: labels::has_stand_in_symbol(object.identity(), world),
+            is_clamped: is_clamped(object, world),
             shape: object.get().cloned(),
         })
+    }
+}
+
+/// Whether it belongs on the surface, so that a view with coarser ground must move it there.
+fn is_clamped(object: Object<'_>, world: &WorldView) -> bool {
+    let identity = object.identity();
+    let is_of_surface = matches!(identity.object_type().fields()[1], LAND | SEA);
+    let stands = || {
+        let place = object.kinematics().geodetic();
+        (place.alt - world.surface().spot(place.at).height).abs() <= FOOTING_TOLERANCE
+    };
+    match object.kind() {
+        _ if object.parent(Relation::Attachment).is_some() => false,
+        _ if identity.is_remote() => object.get::<Reckoning>().is_some_and(|it| it.is_clamped),
+        ObjectKind::Entity => {
+            SURFACE_ACTUATORS.iter().any(|kind| identity.definition().has_part(kind))
+                || (is_of_surface && stands())
+        }
+        ObjectKind::Unit => is_of_surface,
+        _ => stands(),
     }
 }

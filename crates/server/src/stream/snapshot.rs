@@ -7,6 +7,8 @@ use theatrum_geo::LatLon;
 use theatrum_record::Pose;
 
 use super::FORMAT;
+use super::census::Entries;
+use super::effects::Effect;
 use super::roster::Member;
 
 const UNITS_PER_DEGREE: f64 = 1e7;
@@ -66,6 +68,8 @@ pub(super) struct Snapshot {
     pub states: Vec<State>,
     /// The latest events, each with its number in the run.
     pub events: Vec<(u64, Arc<Value>)>,
+    pub effects: Vec<Effect>,
+    pub traits: Entries,
     pub records: OnceLock<Vec<Record>>,
 }
 

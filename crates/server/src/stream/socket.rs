@@ -7,15 +7,20 @@ use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use serde::Deserialize;
 use theatrum_geo::Bounds;
+use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 
 use super::Subscriptions;
 use super::changes::Known;
+use super::letter::Letter;
+use super::publisher::Latest;
 use super::snapshot::ClockState;
 use crate::link::Link;
 
 const MOST_UNACKNOWLEDGED: u32 = 2;
 const BYTES_A_SECOND: f64 = 4e6;
+/// How far ahead of that rate the messages of one update may get.
+const BURST: Duration = Duration::from_millis(50);
 /// How often objects out of view are brought up to date.
 const OUT_OF_VIEW_PERIOD: Duration = Duration::from_secs(2);
 
@@ -24,6 +29,7 @@ const OUT_OF_VIEW_PERIOD: Duration = Duration::from_secs(2);
 enum FromViewer {
     Ack,
     View { bounds: Option<Bounds> },
+    Want { contacts: bool },
 }
 
 /// Opens the state stream, a WebSocket.
@@ -39,20 +45,17 @@ pub(crate) async fn open(State(link): State<Link>, upgrade: WebSocketUpgrade) ->
     upgrade
         .max_message_size(4096)
         .max_frame_size(4096)
-        .on_upgrade(async move |socket| drop(feed(socket, link.subscriptions).await))
+        .on_upgrade(async move |socket| drop(feed(socket, link.subscriptions()).await))
 }
 
 async fn feed(mut socket: WebSocket, subscriptions: Subscriptions) -> Result<(), axum::Error> {
     let mut latest = subscriptions.subscribe();
     socket.send(Message::text(&*subscriptions.hello)).await?;
-    let (mut known, mut view) = (Known::default(), None);
+    let (mut known, mut view, mut wanted_contacts) = (Known::default(), None, None);
     let (mut unacknowledged, mut has_news) = (0_u32, true);
     let (mut next_send, mut next_whole) = (Instant::now(), Instant::now());
     loop {
-        let ended = latest
-            .borrow()
-            .as_ref()
-            .is_some_and(|snapshot| snapshot.clock.state == ClockState::Ended);
+        let ended = has_ended(&latest);
         let may_send =
             ended || (unacknowledged < MOST_UNACKNOWLEDGED && (has_news || known.is_behind));
         let send_at = if ended {
@@ -68,6 +71,10 @@ async fn feed(mut socket: WebSocket, subscriptions: Subscriptions) -> Result<(),
                 Some(Message::Text(text)) => match serde_json::from_str(&text) {
                     Ok(FromViewer::Ack) => unacknowledged = unacknowledged.saturating_sub(1),
                     Ok(FromViewer::View { bounds }) => (view, has_news) = (bounds, true),
+                    Ok(FromViewer::Want { contacts }) => {
+                        wanted_contacts = contacts.then(|| subscriptions.want_contacts());
+                        has_news = true;
+                    }
                     Err(_) => {}
                 },
                 Some(_) => {}
@@ -81,21 +88,43 @@ async fn feed(mut socket: WebSocket, subscriptions: Subscriptions) -> Result<(),
                 if whole {
                     next_whole = now + OUT_OF_VIEW_PERIOD;
                 }
-                let messages = known.update(&snapshot, view.filter(|_| !whole));
+                let letters = known.update(&snapshot, view.filter(|_| !whole), wanted_contacts.is_some());
                 drop(snapshot);
-                if let Some(Message::Binary(frame)) = messages.last() {
-                    unacknowledged += 1;
-                    next_send = now + Duration::from_secs_f64(frame.len() as f64 / BYTES_A_SECOND);
-                }
-                for message in messages {
-                    socket.send(message).await?;
-                }
+                has_news = known.has_backlog();
+                unacknowledged += u32::from(!letters.is_empty());
+                next_send = send(letters, &mut socket, &latest).await?;
                 if ended {
                     return close(socket).await;
                 }
             }
         }
     }
+}
+
+fn has_ended(latest: &watch::Receiver<Latest>) -> bool {
+    latest.borrow().as_ref().is_some_and(|snapshot| snapshot.clock.state == ClockState::Ended)
+}
+
+/// Keeps to the stream's rate while the run lasts, and returns when more may be sent.
+async fn send(
+    letters: Vec<Letter>,
+    socket: &mut WebSocket,
+    latest: &watch::Receiver<Latest>,
+) -> Result<Instant, axum::Error> {
+    let mut due = Instant::now();
+    for letter in letters {
+        if due > Instant::now() + BURST && !has_ended(latest) {
+            sleep_until(due).await;
+        }
+        // Time that a slow viewer has wasted is not made up for.
+        let began = due.max(Instant::now());
+        let message = letter.into_message();
+        due = began
+            + Duration::from_secs_f64(message.clone().into_data().len() as f64 / BYTES_A_SECOND);
+        socket.send(message).await?;
+        tokio::task::yield_now().await;
+    }
+    Ok(due)
 }
 
 /// Waits for the viewer's own close: hanging up on unread messages could lose it the last frame.

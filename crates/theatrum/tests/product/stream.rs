@@ -71,7 +71,8 @@ fn a_viewer_is_told_everything_once_and_then_only_changes() {
     let first = viewer.read_until(|_| true);
     assert!(viewer.texts[0]["type"] == "hello" && viewer.texts[0]["scenario"] == "Small");
     let objects = &viewer.texts[1]["objects"];
-    assert_eq!(objects[0]["points"], json!([[45.0, 10.0], [45.01, 10.0]]));
+    let end = &objects[0]["points"][1];
+    assert!(end[0] == 45.01 && end[1] == 10.0 && end[2].is_f64() && end[3] == false, "{end}");
     assert!(objects[1]["symbol"] == "SFGPEVU--------" && objects[2]["symbol"] == "SHGPEVAT-------");
     assert_eq!((first.records.len(), first.records[2]), (3, (2, 45.0, 10.0005)));
 
@@ -84,8 +85,12 @@ fn a_viewer_is_told_everything_once_and_then_only_changes() {
     served.command(json!({ "command": "pause" }));
     served.command(json!({ "command": "create", "name": "New", "type": "sim:people.walker", "at": "45.001, 10" }));
     assert_eq!(viewer.read_until(|frame| !frame.records.is_empty()).records, [(1, 45.001, 10.0)]);
-    let kinds: Vec<&Value> =
-        viewer.texts.iter().map(|text| &text["type"]).filter(|kind| *kind != "events").collect();
+    let kinds: Vec<&Value> = viewer
+        .texts
+        .iter()
+        .map(|text| &text["type"])
+        .filter(|kind| *kind != "events" && *kind != "traits")
+        .collect();
     assert_eq!(kinds, ["removed", "added"]);
 }
 

@@ -16,9 +16,9 @@ pub(super) fn serve(options: &RunOptions, world: &Simulation) -> Result<Server, 
     let mut ports = options.port.map_or(USUAL_PORTS, |port| port..=port).peekable();
     loop {
         let address = SocketAddr::new(options.bind, ports.next().unwrap_or_default());
-        match TcpListener::bind(address)
-            .and_then(|listener| Server::start(listener, world, world.visual_radius()))
-        {
+        match TcpListener::bind(address).and_then(|listener| {
+            Server::start(listener, world, world.visual_radius(), &world.folder)
+        }) {
             Ok(server) => return Ok(server),
             Err(error) if error.kind() == ErrorKind::AddrInUse && ports.peek().is_some() => {}
             Err(error) => return Err(refusal(address, &error)),
