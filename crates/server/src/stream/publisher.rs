@@ -26,7 +26,7 @@ pub(crate) struct Subscriptions {
     latest: watch::Sender<Latest>,
     /// Each viewer that wants contacts is subscribed to this.
     contacts: watch::Sender<()>,
-    pub(super) hello: Arc<str>,
+    hello: watch::Sender<Arc<str>>,
 }
 
 impl Subscriptions {
@@ -37,6 +37,11 @@ impl Subscriptions {
     /// Snapshots have contacts for as long as the result is kept.
     pub(super) fn want_contacts(&self) -> watch::Receiver<()> {
         self.contacts.subscribe()
+    }
+
+    /// The first message of the current run.
+    pub(super) fn hello(&self) -> Arc<str> {
+        self.hello.borrow().clone()
     }
 }
 
@@ -50,8 +55,7 @@ struct Edition {
 }
 
 pub(crate) struct Publisher {
-    latest: watch::Sender<Latest>,
-    contacts: watch::Sender<()>,
+    viewers: Subscriptions,
     roster: Roster,
     effects: Effects,
     editor: Editor,
@@ -65,45 +69,45 @@ pub(crate) struct Publisher {
 
 impl Publisher {
     pub fn new(world: &WorldView, visual_radius: f64) -> (Self, Subscriptions) {
-        let (surface, latest) = (world.surface(), watch::Sender::new(None));
-        let (terrain, contacts) = (surface.terrain(), watch::Sender::new(()));
-        let is_flat = terrain.bounds().is_none() && !terrain.has_water();
-        let hello = json!({
-            "type": "hello",
-            "format": FORMAT,
-            "scenario": world.name(),
-            "start": world.start().to_string(),
-            "rate": world.rate(),
-            "centre": [surface.centre().lat, surface.centre().lon],
-            "visual_radius": visual_radius,
-            "bounds": terrain.bounds(),
-            "post_spacing": (!is_flat).then(|| terrain.spacing()),
-        });
-        let subscriptions = Subscriptions {
-            latest: latest.clone(),
-            contacts: contacts.clone(),
-            hello: hello.to_string().into(),
+        let viewers = Subscriptions {
+            latest: watch::Sender::new(None),
+            contacts: watch::Sender::new(()),
+            hello: watch::Sender::new(hello(world, visual_radius)),
         };
-        let roster = Roster::default();
-        (
-            Self {
-                latest,
-                contacts,
-                roster,
-                effects: Effects::default(),
-                changes_noted: 0,
-                editor: Editor::default(),
-                events: VecDeque::new(),
-                events_logged: 0,
-                published: None,
-                next_due: Instant::now(),
-            },
-            subscriptions,
-        )
+        (Self::to(viewers.clone()), viewers)
+    }
+
+    fn to(viewers: Subscriptions) -> Self {
+        Self {
+            viewers,
+            roster: Roster::default(),
+            effects: Effects::default(),
+            editor: Editor::default(),
+            events: VecDeque::new(),
+            events_logged: 0,
+            published: None,
+            changes_noted: 0,
+            next_due: Instant::now(),
+        }
+    }
+
+    /// A new run begins. Viewers are greeted again, and start from nothing.
+    #[allow(dead_code)]
+    pub fn restart(&mut self, world: &WorldView, visual_radius: f64) {
+        *self = Self::to(self.viewers.clone());
+        self.viewers.latest.send_replace(None);
+        self.viewers.hello.send_replace(hello(world, visual_radius));
+    }
+
+    /// The world is replaced by an edited one on the same ground, whose handles may mean other objects.
+    #[allow(dead_code)]
+    pub fn follow_reload(&mut self) {
+        self.roster.doubt();
+        (self.editor, self.published, self.next_due) = (Editor::default(), None, Instant::now());
     }
 
     pub fn is_watched(&self) -> bool {
-        self.latest.receiver_count() > 0
+        self.viewers.latest.receiver_count() > 0
     }
 
     /// The world may have changed although no frame has run.
@@ -128,8 +132,9 @@ impl Publisher {
     pub fn offer(&mut self, world: &World, achieved_speed: f64) {
         if !self.is_watched() {
             // The next viewer must not be shown a frame from long ago.
-            if self.published.take().is_some() {
-                self.latest.send_replace(None);
+            self.published = None;
+            if self.viewers.latest.borrow().is_some() {
+                self.viewers.latest.send_replace(None);
             }
             return;
         }
@@ -156,7 +161,7 @@ impl Publisher {
             clock,
             roster_version: world.roster_version(),
             changes_noted: self.changes_noted,
-            has_contacts: self.contacts.receiver_count() > 0,
+            has_contacts: self.viewers.contacts.receiver_count() > 0,
         }
     }
 
@@ -179,7 +184,8 @@ impl Publisher {
         let states = objects.map(|object| State::of(object, world)).collect();
         let (members, events) =
             (self.roster.members.clone(), self.events.iter().cloned().collect());
-        self.latest.send_replace(Some(Arc::new(Snapshot {
+        self.viewers.latest.send_replace(Some(Arc::new(Snapshot {
+            hello: self.viewers.hello(),
             clock,
             members,
             states,
@@ -191,6 +197,23 @@ impl Publisher {
         self.published = Some(edition);
         self.next_due = began + LEAST_GAP.max(began.elapsed() * SHARE);
     }
+}
+
+fn hello(world: &WorldView, visual_radius: f64) -> Arc<str> {
+    let (centre, terrain) = (world.surface().centre(), world.surface().terrain());
+    let is_flat = terrain.bounds().is_none() && !terrain.has_water();
+    let hello = json!({
+        "type": "hello",
+        "format": FORMAT,
+        "scenario": world.name(),
+        "start": world.start().to_string(),
+        "rate": world.rate(),
+        "centre": [centre.lat, centre.lon],
+        "visual_radius": visual_radius,
+        "bounds": terrain.bounds(),
+        "post_spacing": (!is_flat).then(|| terrain.spacing()),
+    });
+    hello.to_string().into()
 }
 
 fn clock(world: &World, state: ClockState, achieved_speed: f64) -> Clock {

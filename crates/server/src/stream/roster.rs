@@ -29,6 +29,17 @@ pub(super) struct Member {
 }
 
 impl Member {
+    /// Whether its description is still true of the object that has its handle.
+    fn describes(&self, object: Object<'_>) -> bool {
+        let (was, is) = (&self.identity, object.identity());
+        let (before, now) = (was.definition(), is.definition());
+        (was.uuid(), was.name(), was.force(), was.object_type(), was.network_id())
+            == (is.uuid(), is.name(), is.force(), is.object_type(), is.network_id())
+            && (std::ptr::eq(before, now)
+                || (before.path(), before.symbol()) == (now.path(), now.symbol()))
+            && self.shape.as_ref() == object.get()
+    }
+
     pub fn describe(&self) -> Value {
         let identity = &self.identity;
         let line = |points: &Vec<Vertex>| -> Value {
@@ -68,8 +79,14 @@ pub(super) struct Roster {
 }
 
 impl Roster {
+    /// The next update is of another world.
+    pub fn doubt(&mut self) {
+        self.version = None;
+    }
+
     pub fn update(&mut self, world: &WorldView) {
-        if self.version.replace(world.roster_version()) == Some(world.roster_version()) {
+        let version = self.version.replace(world.roster_version());
+        if version == self.version {
             return;
         }
         let before = std::mem::take(&mut self.members);
@@ -80,7 +97,9 @@ impl Roster {
                 self.free_keys.push(gone.key);
             }
             let same = known.next_if(|member| {
-                member.handle == object.handle() && member.shape.as_ref() == object.get()
+                member.handle == object.handle()
+                    && member.describes(object)
+                    && (version.is_some() || member.is_clamped == is_clamped(object, world))
             });
             members.push(same.cloned().unwrap_or_else(|| self.enrol(object, world)));
         }

@@ -62,6 +62,8 @@ impl State {
 }
 
 pub(super) struct Snapshot {
+    /// The first message of its run.
+    pub hello: Arc<str>,
     pub clock: Clock,
     pub members: Arc<Vec<Arc<Member>>>,
     /// One for each member.

@@ -1,5 +1,6 @@
 //! One viewer's WebSocket.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::State;
@@ -50,7 +51,8 @@ pub(crate) async fn open(State(link): State<Link>, upgrade: WebSocketUpgrade) ->
 
 async fn feed(mut socket: WebSocket, subscriptions: Subscriptions) -> Result<(), axum::Error> {
     let mut latest = subscriptions.subscribe();
-    socket.send(Message::text(&*subscriptions.hello)).await?;
+    let mut hello = subscriptions.hello();
+    socket.send(Message::text(&*hello)).await?;
     let (mut known, mut view, mut wanted_contacts) = (Known::default(), None, None);
     let (mut unacknowledged, mut has_news) = (0_u32, true);
     let (mut next_send, mut next_whole) = (Instant::now(), Instant::now());
@@ -83,6 +85,10 @@ async fn feed(mut socket: WebSocket, subscriptions: Subscriptions) -> Result<(),
             () = sleep_until(send_at), if may_send => {
                 has_news = false;
                 let Some(snapshot) = latest.borrow_and_update().clone() else { continue };
+                if !Arc::ptr_eq(&hello, &snapshot.hello) {
+                    (hello, known) = (snapshot.hello.clone(), Known::default());
+                    socket.send(Message::text(&*hello)).await?;
+                }
                 let (now, ended) = (Instant::now(), snapshot.clock.state == ClockState::Ended);
                 let whole = ended || now >= next_whole;
                 if whole {

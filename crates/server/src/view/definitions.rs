@@ -10,6 +10,8 @@ use super::Lane;
 use crate::failure::Failure;
 use crate::link::Link;
 
+/// What is bundled only to be extended, or measured with.
+const INTERNAL: [&str; 2] = ["sim:base.", "sim:bench."];
 /// The first field of the types of what is fired or carried, and not placed.
 const MUNITION: u16 = 2;
 const SUPPLY: u16 = 6;
@@ -36,9 +38,9 @@ pub(super) struct Row {
 impl Row {
     fn of(definition: &Definition) -> Option<Self> {
         let (path, object_type) = (definition.path(), definition.object_type()?);
-        let is_base = path.starts_with("sim:base.") && !object_type.kind().is_graphic();
+        let is_internal = INTERNAL.iter().any(|folder| path.starts_with(folder));
         let is_load = [MUNITION, SUPPLY].contains(&object_type.fields()[0]);
-        (definition.is_drawn() && !is_base && !is_load).then(|| Self {
+        (definition.is_drawn() && !is_internal && !is_load).then(|| Self {
             path: path.to_owned(),
             description: definition.description().map(str::to_owned),
             kind: object_type.kind(),
