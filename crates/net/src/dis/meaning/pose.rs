@@ -97,10 +97,7 @@ pub fn reckoning_of(motion: &Motion, rates: &DeadReckoning, heights: Heights) ->
     match rates.algorithm {
         2..=5 => reckoning.path = Path::Free,
         6..=9 => {
-            // The acceleration that is sent includes that of turning, which the path has already.
-            if rates.algorithm >= 8 {
-                reckoning.acceleration -= reckoning.spin.cross(reckoning.start.velocity);
-            }
+            // As Towers and Hines have it, the acceleration that is sent leaves out that of turning.
             reckoning.path = Path::Steered;
             reckoning.start.velocity = orientation * reckoning.start.velocity;
             reckoning.acceleration = orientation * reckoning.acceleration;
