@@ -112,7 +112,7 @@ pdus! {
 impl Pdu {
     /// Appends it with its header. It must come to less than 64 KB.
     pub fn encode(&self, (version, exercise): (u8, u8), timestamp: Timestamp, out: &mut Vec<u8>) {
-        const ATTACHED_RADIO: u8 = 1 << 4;
+        const ATTACHED_RADIO: u8 = 2 << 4;
         let (start, (pdu_type, family)) = (out.len(), self.numbers());
         let status = if version >= 7 && family == 4 && pdu_type != 26 { ATTACHED_RADIO } else { 0 };
         Header { version, exercise, pdu_type, family, timestamp, length: 0, status }.write(out);
