@@ -69,15 +69,17 @@ impl Framed<'_> {
     }
 }
 
-/// The PDUs of a datagram. A flaw in the framing is the last item, since nothing after it can be found.
+/// The PDUs of a datagram. A flaw in a length is the last item, since nothing after it can be found.
 pub fn split(datagram: &[u8]) -> impl Iterator<Item = Result<Framed<'_>, Flaw>> {
     let mut done = Some(0);
     std::iter::from_fn(move || {
         let start = done.take()?;
         let framed = frame(&datagram[start..]);
-        if let Ok(pdu) = &framed {
-            done = next_start(datagram, start + HEADER_BYTES + pdu.body.len());
-        }
+        done = match &framed {
+            Ok(pdu) => next_start(datagram, start + HEADER_BYTES + pdu.body.len()),
+            Err(Flaw::Version) => start_after_another_version(datagram, start),
+            Err(_) => None,
+        };
         Some(framed)
     })
 }
@@ -95,6 +97,14 @@ fn frame(rest: &[u8]) -> Result<Framed<'_>, Flaw> {
         length => length,
     };
     Ok(Framed { header, body: rest.get(HEADER_BYTES..length).ok_or(Flaw::Truncated)? })
+}
+
+/// Its length is trusted only if that leads to a PDU, since it may not be DIS at all.
+#[cold]
+fn start_after_another_version(datagram: &[u8], start: usize) -> Option<usize> {
+    let length = Reader(&datagram[start..]).get::<Header>().ok()?.length.into();
+    let end = (HEADER_BYTES..datagram.len() - start).contains(&length).then_some(start + length)?;
+    next_start(datagram, end).filter(|next| frame(&datagram[*next..]).is_ok())
 }
 
 /// Passes over padding, and over the few bytes that a sender's length may have left out.
