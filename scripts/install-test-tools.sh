@@ -30,6 +30,8 @@ if [ -z "${CHROMIUM:-}" ] && ! has chromium && ! has chromium-browser && ! has g
   install_packages "Chromium, on PATH or named by \$CHROMIUM" chromium fonts-dejavu-core
 fi
 
+has tshark || install_packages "tshark, from Wireshark" tshark
+
 python_tools=.tools/python
 if ! cmp -s scripts/requirements.txt "$python_tools/requirements.txt"; then
   python3 -c 'import ensurepip' 2>/dev/null || install_packages "Python's venv module" python3-venv
