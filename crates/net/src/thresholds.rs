@@ -5,6 +5,9 @@ use serde::Deserialize;
 use theatrum_core::{Kinematics, Path, Reckoning};
 use theatrum_geo::{Angle, DQuat, DVec3, Length};
 
+/// Seconds for which peers usually reckon, at most.
+const LONGEST_GUESS: f64 = 5.0;
+
 /// How far peers' reckoning may stray before they are told.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -88,9 +91,25 @@ impl Glance {
                 (reckoning.acceleration, reckoning.turns) =
                     ((now.velocity - self.velocity) / dt, true);
             }
+            // Braking that went on until the next heartbeat would have peers drive it backwards.
+            let (way, speed) = now.velocity.normalize_and_length();
+            let braking = -reckoning.acceleration.dot(way);
+            if braking * LONGEST_GUESS > speed {
+                reckoning.acceleration += way * braking;
+            }
         }
         reckoning
     }
+}
+
+/// Like [`hastened`], but without a rate that receivers would refuse as absurd.
+pub(crate) fn for_the_wire(reckoning: Reckoning, speed: f64) -> Reckoning {
+    let mut reckoning = hastened(reckoning, speed);
+    if reckoning.acceleration.length() > 1e5 || reckoning.spin.length() > 1e3 {
+        (reckoning.acceleration, reckoning.spin) = (DVec3::ZERO, DVec3::ZERO);
+    }
+    reckoning.start.velocity = reckoning.start.velocity.clamp_length_max(4e5);
+    reckoning
 }
 
 /// The same motion by a clock on which `factor` times as much happens in a second.

@@ -40,6 +40,15 @@ impl Timeline {
         self.anchor.1 + (wall - self.anchor.0) * self.speed
     }
 
+    /// Ties the clocks for the time being, if no frame has yet.
+    pub fn start(&mut self, wall: f64, world: &World, is_held: bool) {
+        if self.pace.is_none() {
+            self.follow(wall, world, is_held);
+            self.pace = None;
+        }
+    }
+
+    /// To be called after each frame, and each exchange.
     pub fn follow(&mut self, wall: f64, world: &World, is_held: bool) {
         let (is_paused, pace) = (world.control().is_paused() || is_held, world.control().pace());
         let (elapsed, lateness) = (wall - self.anchor.0, wall - self.wall_at(world.time()));

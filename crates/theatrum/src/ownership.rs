@@ -47,7 +47,7 @@ pub(crate) fn keep_own(
         }
     }
     world.leave_to_peers(&theirs);
-    world.apply(Command::Share(Share::default()))?;
+    world.apply(Command::Share(Share { leads: true, elsewhere: Vec::new() }))?;
     Ok(Portion { owns: owns.into_iter().collect(), peers, scenario: digest.digest(), common })
 }
 

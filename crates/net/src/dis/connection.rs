@@ -215,8 +215,8 @@ impl DisConnection {
 impl Connection for DisConnection {
     fn receive(&mut self, world: &World, news: &mut Vec<News>) -> Result<(), Fault> {
         self.read_clock(world);
-        if self.timeline.anchors == 0 && self.wire.now().is_some() {
-            self.timeline.follow(self.now, world, self.holds_start());
+        if self.wire.now().is_some() {
+            self.timeline.start(self.now, world, self.holds_start());
         }
         // These come after the objects that they name, and before those go.
         let mut later = Vec::new();

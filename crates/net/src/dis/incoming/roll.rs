@@ -1,6 +1,6 @@
 //! All that has been heard of one exercise's objects, kept in order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use theatrum_core::NetworkId;
 
@@ -39,6 +39,8 @@ pub(in crate::dis) struct Roll {
     pub records: BTreeMap<NetworkId, Box<Record>>,
     /// The records of which the world has yet to be told something.
     pub(super) untold: Vec<NetworkId>,
+    /// Those of them that wait for a frame with room for their discovery.
+    pub(super) queued: VecDeque<NetworkId>,
     weight: usize,
     pub warnings: Vec<String>,
 }
@@ -55,6 +57,7 @@ impl Roll {
             settings,
             records: BTreeMap::new(),
             untold: Vec::new(),
+            queued: VecDeque::new(),
             weight: 0,
             warnings: Vec::new(),
         }

@@ -36,7 +36,10 @@ impl Roll {
     /// Adds the news of objects that are there, and returns those that have gone.
     pub fn tell(&mut self, audience: &Audience<'_>, news: &mut Vec<News>) -> Vec<News> {
         let (mut discoveries, mut gone, mut twins) = (0, Vec::new(), Vec::new());
-        for id in std::mem::take(&mut self.untold) {
+        let mut ids: Vec<_> =
+            self.queued.drain(..MOST_DISCOVERIES.min(self.queued.len())).collect();
+        ids.append(&mut self.untold);
+        for id in ids {
             let Some(record) = self.records.get_mut(&id) else { continue };
             let untold = std::mem::take(&mut record.untold);
             if untold & LEAVES != 0 && std::mem::take(&mut record.is_shown) {
@@ -62,7 +65,7 @@ impl Roll {
                 );
             } else if discoveries == MOST_DISCOVERIES {
                 record.untold = OTHER;
-                self.untold.push(id);
+                self.queued.push_back(id);
             } else if !waits && teller.has_enough_points() {
                 news.push(teller.state(u8::MAX));
                 (record.is_shown, discoveries) = (true, discoveries + 1);

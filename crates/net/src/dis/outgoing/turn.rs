@@ -10,7 +10,7 @@ use crate::dis::extras::{Message, Note};
 use crate::dis::meaning::condition::{FROZEN, appearance_of};
 use crate::dis::meaning::parts;
 use crate::dis::pdu::Parameter;
-use crate::thresholds::{Gauge, Glance, hastened};
+use crate::thresholds::{Gauge, Glance, for_the_wire};
 
 #[derive(Clone, Copy)]
 pub(super) struct Cause {
@@ -150,7 +150,7 @@ impl Turn<'_> {
             }
             _ => Reckoning::new(0.0, *object.kinematics(), Path::Still),
         };
-        reckoning = hastened(reckoning, self.speed());
+        reckoning = for_the_wire(reckoning, self.speed());
         reckoning.time = *frame_time;
         let mut parameters = self.parameters();
         parts::count_changes(&self.sent.parameters, &mut parameters);
