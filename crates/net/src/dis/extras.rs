@@ -81,7 +81,7 @@ impl Message {
             let addresses = Addresses { from, to: from };
             Pdu::Data(Data { addresses, request, datums: Datums { fixed: Vec::new(), variable } })
         };
-        Some(text.chunks(PIECE).zip(0..count).map(pdu).collect())
+        Some(text.chunks(PIECE).zip(1..=count).map(pdu).collect())
     }
 }
 
@@ -113,8 +113,10 @@ impl Assembly {
         };
         let (index, count, piece) = match data.datums.variable.first().map(|datum| &datum.value[..])
         {
-            Some([FORMAT, 0, 1, text @ ..]) if text.len() <= PIECE => return read(text),
-            Some([FORMAT, index, count, piece @ ..]) if index < count && piece.len() <= PIECE => {
+            Some([FORMAT, 1, 1, text @ ..]) if text.len() <= PIECE => return read(text),
+            Some([FORMAT, index, count, piece @ ..])
+                if (1..=*count).contains(index) && piece.len() <= PIECE =>
+            {
                 (*index, *count, piece)
             }
             _ => return Err(Unreadable),

@@ -19,8 +19,8 @@ fn each_capture_ends_with_the_objects_that_an_independent_decoder_finds() {
     for file in files {
         let mut capture = Capture::open(&data.join("dis/captures").join(file)).unwrap();
         let survey = Survey::of(&mut capture).describe(Heights::Ellipsoid);
-        // One has an empty datagram, and the other a Data PDU that its logger cut at 8 KB.
-        let flaws = u8::from(file == "disco_v6_session.pcap" || file == "vrf_v7_turn90.pcap");
+        // One has a Data PDU that its logger cut at 8 KB.
+        let flaws = u8::from(file == "vrf_v7_turn90.pcap");
         assert_eq!(survey["pdus"]["rejected"], flaws, "{file}: {}", survey["rejections"]);
         let mut objects: Vec<&Value> = survey["objects"].as_array().unwrap().iter().collect();
         for row in rows.iter().filter(|row| row["file"] == *file) {

@@ -16,8 +16,10 @@ fn decibels(watts: f64) -> f32 {
     (10.0 * libm::log10(watts * 1000.0)).max(-100.0) as f32
 }
 
+/// Some senders write watts, which shows in a number that no transmitter's dBm comes to.
 fn watts(decibels: f32) -> f64 {
-    libm::pow(10.0, tame(decibels).clamp(-100.0, 200.0) / 10.0) / 1000.0
+    let written = tame(decibels);
+    if written > 200.0 { written } else { libm::pow(10.0, written / 10.0) / 1000.0 }
 }
 
 /// DIS gives no range. This notional one is 25 km at a kilowatt, and goes with the fourth root.

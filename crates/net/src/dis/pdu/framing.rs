@@ -71,7 +71,7 @@ impl Framed<'_> {
 
 /// The PDUs of a datagram. A flaw in a length is the last item, since nothing after it can be found.
 pub fn split(datagram: &[u8]) -> impl Iterator<Item = Result<Framed<'_>, Flaw>> {
-    let mut done = Some(0);
+    let mut done = (!datagram.is_empty()).then_some(0);
     std::iter::from_fn(move || {
         let start = done.take()?;
         let framed = frame(&datagram[start..]);
