@@ -12,7 +12,9 @@ impl LatLon {
             return None;
         }
         let lon = if self.lon == 180.0 { -180.0 } else { self.lon };
-        let text = geoconvert::LatLon::create(self.lat, lon).ok()?.to_mgrs(5).to_string();
+        // geoconvert panics on the equator itself, which belongs to the north.
+        let lat = if self.lat.abs() < 1e-11 { 1e-11 } else { self.lat };
+        let text = geoconvert::LatLon::create(lat, lon).ok()?.to_mgrs(5).to_string();
         Some(format!("{} {} {} {}", &text[..3], &text[3..5], &text[5..10], &text[10..]))
     }
 }

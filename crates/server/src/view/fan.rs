@@ -9,6 +9,9 @@ use utoipa::ToSchema;
 const BEARINGS: usize = 360;
 const FEWEST_STEPS: f64 = 200.0;
 const MOST_STEPS: f64 = 1000.0;
+const STEPS_A_BAND: usize = 50;
+/// The finest detail that matters, against its distance. Rays are three times as far apart.
+const GRAIN_A_METRE: f64 = 1.0 / 170.0;
 /// Metres by which a line may dip under the ground, so that level ground does not hide itself.
 const GRAZE: f64 = 0.002;
 
@@ -49,8 +52,9 @@ impl Fan {
         let posts = lookout.range / surface.terrain().spacing();
         let steps = (2.0 * posts).ceil().clamp(FEWEST_STEPS, MOST_STEPS);
         let step = lookout.range / steps;
-        // A wide fan over a large mosaic must not read all of it.
-        let ground = surface.sketch(step);
+        // A wide fan over a large mosaic must not read all of it, so each band is coarser.
+        let sketch = |first: usize| surface.sketch(first as f64 * step * GRAIN_A_METRE);
+        let bands: Vec<Surface> = (0..steps as usize).step_by(STEPS_A_BAND).map(sketch).collect();
         let eye_height = surface.spot(lookout.at).height + lookout.height;
         let eye = Eye {
             position: Geodetic::new(lookout.at, eye_height).to_geocentric(),
@@ -59,7 +63,7 @@ impl Fan {
         let rays = eye.roofs(buildings).into_iter().enumerate().map(|(ray, roofs)| {
             let end = lookout.at.destination(bearing(ray), lookout.range).normal();
             let normals = (1..=steps as usize).map(|n| eye.frame.up.lerp(end, n as f64 / steps));
-            let seen = eye.sees(normals.collect(), &ground, lookout.target_height, roofs);
+            let seen = eye.sees(normals.collect(), &bands, lookout.target_height, roofs);
             stretches(&seen, step)
         });
         Self { bearings: BEARINGS, step, rays: rays.collect() }
@@ -71,13 +75,14 @@ impl Eye {
     fn sees(
         &self,
         normals: Vec<DVec3>,
-        surface: &Surface,
+        bands: &[Surface],
         target_height: f64,
         mut roofs: Vec<Roof>,
     ) -> Vec<bool> {
         let places: Vec<LatLon> = normals.iter().copied().map(LatLon::from_normal).collect();
         let mut spots = vec![Spot::default(); places.len()];
-        surface.spots(&places, &mut spots);
+        let parts = places.chunks(STEPS_A_BAND).zip(spots.chunks_mut(STEPS_A_BAND));
+        parts.zip(bands).for_each(|((places, spots), band)| band.spots(places, spots));
         roofs.sort_unstable_by(|a, b| a.near.total_cmp(&b.near));
         let (mut ahead, mut crossing) = (roofs.into_iter().peekable(), Vec::new());
         let mut horizon = f64::NEG_INFINITY;

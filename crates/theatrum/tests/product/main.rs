@@ -25,5 +25,8 @@ mod support;
 mod tasks;
 mod terrain_files;
 mod theaters;
+mod traits;
 mod units;
+mod views;
+mod visual_files;
 mod weapons;

@@ -5,20 +5,20 @@ use tungstenite::{Message, WebSocket};
 
 use crate::support::*;
 
-struct Viewer {
+pub struct Viewer {
     socket: WebSocket<TcpStream>,
-    texts: Vec<Value>,
+    pub texts: Vec<Value>,
 }
 
-struct Frame {
+pub struct Frame {
     state: u8,
-    number: f64,
+    pub number: f64,
     /// The key, latitude and longitude of each record.
     records: Vec<(u32, f64, f64)>,
 }
 
 impl Viewer {
-    fn join(served: &Served) -> Self {
+    pub fn join(served: &Served) -> Self {
         let stream = TcpStream::connect(&served.address).unwrap();
         stream.set_read_timeout(Some(std::time::Duration::from_secs(60))).unwrap();
         let (socket, _) =
@@ -26,7 +26,7 @@ impl Viewer {
         Self { socket, texts: Vec::new() }
     }
 
-    fn send(&mut self, message: Value) {
+    pub fn send(&mut self, message: Value) {
         self.socket.send(Message::text(message.to_string())).unwrap();
     }
 
@@ -55,7 +55,7 @@ impl Viewer {
         }
     }
 
-    fn read_until(&mut self, wanted: impl Fn(&Frame) -> bool) -> Frame {
+    pub fn read_until(&mut self, wanted: impl Fn(&Frame) -> bool) -> Frame {
         eventually("the frame comes", || {
             let frame = self.read();
             self.send(json!({ "type": "ack" }));

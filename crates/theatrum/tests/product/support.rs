@@ -230,14 +230,27 @@ impl Served {
     pub fn start(arguments: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("small.toml"), SMALL).unwrap();
+        Self::run(folder, "small.toml", arguments)
+    }
+
+    /// Runs a scenario, given without its `format` line.
+    pub fn scenario(text: &str, arguments: &[&str]) -> Self {
+        Self::run(tree(&[("own.toml", text)]), "own.toml", arguments)
+    }
+
+    pub fn run(folder: tempfile::TempDir, scenario: &str, arguments: &[&str]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_theatrum"));
         command
             .current_dir(&folder)
-            .args(["run", "small.toml", "--port", "0", "--no-open"])
+            .args(["run", scenario, "--port", "0", "--no-open"])
             .args(arguments);
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
-        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+        let mut notes = BufReader::new(child.stderr.as_mut().unwrap());
+        while line.is_empty() || line.starts_with("warning") {
+            line.clear();
+            assert!(notes.read_line(&mut line).unwrap() > 0, "it ended without serving");
+        }
         let address = line
             .trim()
             .strip_prefix("Viewer: http://")
@@ -266,6 +279,11 @@ impl Served {
         let (status, body) =
             self.exchange(request_line, &format!("Host: {}\r\n", self.address), body.as_bytes());
         (status, serde_json::from_slice(&body).unwrap())
+    }
+
+    /// The status and the body of a `GET` under the API.
+    pub fn bytes(&self, path: &str) -> (u16, Vec<u8>) {
+        self.exchange(&format!("GET /api/v1{path}"), &format!("Host: {}\r\n", self.address), b"")
     }
 
     pub fn get(&self, path: &str) -> Value {
