@@ -1,4 +1,4 @@
-import { mergeVisuals } from "./elements/definitions";
+import { type ModeDefinition, mergeVisuals } from "./elements/definitions";
 import { type Element, Elements } from "./elements/elements";
 import { printable } from "./elements/names";
 import { Observers } from "./elements/observers";
@@ -7,13 +7,19 @@ import mapVisuals from "./elements/visuals.json";
 import { globeVisuals, registerGlobeVisualizers } from "./globe";
 import type { MapModel } from "./map/map-model";
 import { Motion } from "./map/motion";
+import { Layout } from "./panes/layout";
 import { Pane } from "./panes/pane";
 import { Shortcuts } from "./shortcuts";
 import { Signal } from "./signal";
+import { Journal } from "./state/journal";
+import { Knowledge } from "./state/knowledge";
 import { Mirror, type MirroredObject } from "./state/mirror";
 import { NetworkMonitor } from "./state/network-monitor";
 import { type Command, fetchNetwork, openStream, sendCommand } from "./stream/api";
 import { Connection } from "./stream/connection";
+import type { SimEvent } from "./stream/protocol";
+import { fetchKnowledge } from "./stream/views";
+import { VisualLibrary } from "./visuals/library";
 import { Warnings } from "./warnings";
 
 /** Below this, updates for everything cost little, and nothing arrives late at the map's edge. */
@@ -27,18 +33,17 @@ export class Session {
   readonly warnings = new Warnings();
   readonly shortcuts = new Shortcuts();
   readonly factory = builtInVisualizers();
-  readonly visuals = mergeVisuals(mapVisuals, globeVisuals);
-  readonly observers = new Observers(this.visuals.visualTypes);
-  readonly elements = new Elements(
-    this.mirror,
-    this.visuals.elements,
-    this.factory,
-    this.observers,
-  );
+  private readonly builtIn = mergeVisuals(mapVisuals, globeVisuals);
+  readonly observers = new Observers(this.builtIn.visualTypes);
+  readonly elements = new Elements(this.mirror, this.builtIn, this.factory, this.observers);
+  readonly library = new VisualLibrary(this.builtIn, this.elements, this.factory, this.warnings);
+  readonly knowledge = new Knowledge(this.mirror, this.elements, fetchKnowledge);
+  readonly journal = new Journal(this.mirror, this.elements);
   readonly motion = new Motion(this.mirror);
-  /** The one that keys and links act on. */
-  activePane = new Pane(this.mirror, this.elements, this.motion, "map", mapVisuals.modes.map);
-  readonly panes = [this.activePane];
+  readonly layout = new Layout(
+    this.observers,
+    (name) => new Pane(this.mirror, this.elements, this.motion, name, this.modeNamed(name)),
+  );
   readonly connection = new Connection(openStream, (message) => this.mirror.apply(message));
   readonly network = new NetworkMonitor(fetchNetwork, () => this.elements.count === 0);
 
@@ -48,14 +53,33 @@ export class Session {
   notice: string | undefined;
   private noticeTimer: ReturnType<typeof setTimeout> | undefined;
   // By id, so that the selection outlives a reconnection.
-  private selectedId: string | undefined;
+  selectedId: string | undefined;
 
   readonly sideTabChanged = new Signal();
   private openTab = "Objects";
 
   constructor() {
     registerGlobeVisualizers(this.factory);
-    this.observers.add(this.activePane);
+    this.observers.changed.listen(() =>
+      this.connection.wantContacts(this.observers.show("sensor-contact")),
+    );
+    this.library.changed.listen(() => {
+      for (const pane of this.layout.all) this.useMode(pane, pane.modeName);
+    });
+  }
+
+  get activePane(): Pane {
+    return this.layout.active;
+  }
+
+  /** Those that are open. */
+  get panes(): Pane[] {
+    return this.layout.open;
+  }
+
+  /** A mode that is not defined gives the map. */
+  useMode(pane: Pane, name: string): void {
+    pane.useMode(name in this.library.visuals.modes ? name : "map", this.modeNamed(name));
   }
 
   /** The active pane's. */
@@ -82,9 +106,9 @@ export class Session {
     this.connection.changed.listen(() => this.network.setActive(this.live));
     this.connection.open();
     setInterval(() => {
-      this.map.keepFramed();
+      for (const pane of this.panes) if (pane.showsMap) pane.map.keepFramed();
       const crowded = this.elements.count > OBJECTS_WORTH_LIMITING;
-      this.connection.watch(crowded ? this.activePane.view.bounds() : null);
+      this.connection.watch(crowded ? this.layout.bounds() : null);
     }, VIEW_REPORT_MS);
   }
 
@@ -103,8 +127,10 @@ export class Session {
     this.selectionChanged.emit();
   }
 
-  /** Selects an object, and brings the map to it. */
+  /** Selects an object, expands the units that hide it, and brings the active pane to it. */
   reveal(object: MirroredObject): void {
+    const element = this.elements.get(object.id);
+    if (element) this.elements.setCollapsed(this.elements.echelons.superiorsOf(element), false);
     this.select(object);
     this.activePane.centreOn(object);
   }
@@ -113,6 +139,13 @@ export class Session {
     const found = this.elements.named(name);
     if (found) this.reveal(found.object);
     else this.notify(`${printable(name)} is not in the run now.`);
+  }
+
+  /** Brings the active pane to where an event happened, and selects its object if that is still there. */
+  revealEvent({ id, place }: SimEvent): void {
+    const object = this.elements.get(id ?? "")?.object;
+    if (object) this.reveal(object);
+    if (place) this.activePane.centreOn(place);
   }
 
   togglePause(): void {
@@ -124,6 +157,11 @@ export class Session {
     sendCommand(command).catch((error: Error) => {
       this.notify(`The ${command.command} command failed: ${error.message}`);
     });
+  }
+
+  private modeNamed(name: string): ModeDefinition {
+    const { modes } = this.library.visuals;
+    return modes[name] ?? modes.map ?? mapVisuals.modes.map;
   }
 
   /** Shows a banner for a few seconds. */

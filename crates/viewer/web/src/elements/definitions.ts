@@ -7,6 +7,8 @@ export interface VisualizerDefinition {
   kind: string;
   /** Without one, the visualizer is always built and always shown. */
   visualType?: string;
+  /** Which of a unit's display settings decides whether it is built. */
+  unitPart?: string;
   [parameter: string]: unknown;
 }
 
@@ -33,7 +35,13 @@ export interface ModeDefinition {
   shown: string[];
 }
 
+export const UNIT_PARTS = ["symbol", "label", "extent", "command-lines"] as const;
+
+/** The parts of a unit that are drawn in each of its states. */
+export type UnitDisplay = Record<"collapsed" | "expanded", string[]>;
+
 export interface Visuals {
+  units: UnitDisplay;
   visualTypes: Record<string, VisualType>;
   modes: Record<string, ModeDefinition>;
   elements: ElementDefinition[];
@@ -41,11 +49,17 @@ export interface Visuals {
 
 /** Later layers lie over earlier ones. */
 export function mergeVisuals(...layers: Partial<Visuals>[]): Visuals {
-  const merged: Visuals = { visualTypes: {}, modes: {}, elements: [] };
-  for (const { visualTypes = {}, modes, elements = [] } of layers) {
+  const merged: Visuals = {
+    units: { collapsed: [], expanded: [] },
+    visualTypes: {},
+    modes: {},
+    elements: [],
+  };
+  for (const { units, visualTypes = {}, modes, elements = [] } of layers) {
     for (const [name, type] of Object.entries(visualTypes)) {
       merged.visualTypes[name] = { ...merged.visualTypes[name], ...type };
     }
+    Object.assign(merged.units, units);
     Object.assign(merged.modes, modes);
     merged.elements.push(...elements);
   }

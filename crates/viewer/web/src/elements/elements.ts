@@ -1,66 +1,67 @@
 import { Signal } from "../signal";
 import type { Mirror, MirroredObject } from "../state/mirror";
 import type { Effect } from "../stream/traits";
-import { type ElementDefinition, findDefinition, type VisualizerDefinition } from "./definitions";
+import type { UnitDisplay, Visuals } from "./definitions";
+import { Echelons } from "./echelons";
 import type { Visualizer, VisualizerFactory } from "./factory";
 import type { Observers } from "./observers";
-import { Scene } from "./scene";
+import { type Part, PartCatalogue, unitPartOf } from "./parts";
+import type { Scene } from "./scene";
+import { VisualizerHost } from "./visualizer-host";
+
+/** How much of an object may be shown: all, what can be seen of it from outside, or nothing. */
+export type Disclosure = "all" | "outside" | "none";
 
 /** An object as the viewer holds it. Its state is in the mirror, at `object.slot`. */
 export interface Element {
   readonly id: string;
   readonly object: MirroredObject;
-  readonly parts: readonly Part[];
+  disclosure: Disclosure;
+  parts: readonly Part[];
   /** One for each part; empty where that part is not built. */
-  readonly visualizers: (Visualizer | undefined)[];
+  visualizers: (Visualizer | undefined)[];
 }
 
-interface Part {
-  modelSet: string;
-  definition: VisualizerDefinition;
-}
+/** What an onlooker cannot tell of an object. */
+const INSIDE_TYPES = ["emitter-volume", "range-ring", "sensor-contact", "fire-line"];
 
 /** Makes an element of each mirrored object, and builds the visualizers that observers need. */
 export class Elements {
-  /** By now the element can be found, and has its visualizers. */
+  /** By now the element can be found, is in the echelon tree, and has its visualizers. */
   readonly created = new Signal<Element>();
   readonly removed = new Signal<Element>();
   /** The shots and detonations that the viewer may show. */
   readonly effects = new Signal<Effect>();
-  private readonly find = (id: string) => this.get(id)?.object;
+  /** Definitions have changed, or what is collapsed or disclosed: a view must draw again. */
+  readonly rebuilt = new Signal();
+  readonly echelons = new Echelons(
+    (id) => this.get(id),
+    (element) => this.reconcile(element),
+  );
+  readonly host: VisualizerHost;
+  catalogue: PartCatalogue;
+  private units: UnitDisplay;
+  private disclose: (object: MirroredObject) => Disclosure = () => "all";
   private readonly byId = new Map<string, Element>();
   /** Names from the network may repeat. Each list is in order of arrival, and never empty. */
   private readonly byName = new Map<string, Element[]>();
-  private readonly scenes = new Map<string, Scene>();
-  private readonly partsByType = new Map<string, Part[]>();
-  private readonly advancing = new Set<Visualizer>();
+  /** Objects of which nothing may be shown. They have no element. */
+  private readonly concealed = new Map<string, MirroredObject>();
 
   constructor(
     private readonly mirror: Mirror,
-    private readonly definitions: readonly ElementDefinition[],
-    private readonly factory: VisualizerFactory,
+    visuals: Visuals,
+    factory: VisualizerFactory,
     private readonly observers: Observers,
   ) {
-    mirror.placed.listen((object) => this.create(object));
-    mirror.removed.listen((object) => this.remove(object.id));
-    mirror.altered.listen((object) => {
-      const element = this.get(object.id);
-      if (!element) return;
-      for (const visualizer of element.visualizers) visualizer?.damageChanged?.();
-      this.reconcile(element);
-    });
-    mirror.traitsChanged.listen(({ id }) => {
-      for (const visualizer of this.get(id)?.visualizers ?? []) visualizer?.traitsChanged?.();
-    });
-    mirror.effects.listen((effect) => {
-      const element = this.get((effect.kind === "fire" ? effect.shooter : effect.hit) ?? "");
-      for (const visualizer of element?.visualizers ?? []) visualizer?.effect?.(effect);
-      this.effects.emit(effect);
-    });
-    mirror.advanced.listen(() => {
-      const time = mirror.clock?.time ?? 0;
-      for (const visualizer of this.advancing) visualizer.advance?.(time);
-    });
+    this.catalogue = new PartCatalogue(visuals.elements);
+    this.units = visuals.units;
+    this.host = new VisualizerHost(mirror, factory, (id) => this.get(id)?.object);
+    mirror.placed.listen((object) => this.admit(object));
+    mirror.removed.listen((object) => this.forget(object));
+    mirror.altered.listen((object) => this.update(object, (part) => part.damageChanged?.()));
+    mirror.traitsChanged.listen((object) => this.update(object, (part) => part.traitsChanged?.()));
+    mirror.effects.listen((effect) => this.pass(effect));
     observers.changed.listen(() => {
       for (const element of this.all()) this.reconcile(element);
     });
@@ -72,6 +73,11 @@ export class Elements {
 
   get(id: string): Element | undefined {
     return this.byId.get(id);
+  }
+
+  /** The object with this id, even if it is concealed. Not for showing. */
+  truth(id: string): MirroredObject | undefined {
+    return this.get(id)?.object ?? this.concealed.get(id);
   }
 
   /** The latest to arrive with this name. */
@@ -89,77 +95,116 @@ export class Elements {
   }
 
   scene(modelSet: string): Scene {
-    const scene = this.scenes.get(modelSet) ?? new Scene();
-    this.scenes.set(modelSet, scene);
-    return scene;
+    return this.host.scene(modelSet);
   }
 
-  private create(object: MirroredObject): void {
-    const parts = this.partsFor(object);
-    const element = { id: object.id, object, parts, visualizers: parts.map(() => undefined) };
-    this.remove(element.id);
-    this.byId.set(element.id, element);
-    const namesakes = this.byName.get(object.name);
+  /** Applies other definitions to the elements that exist, and to those to come. */
+  redefine(visuals: Visuals): void {
+    this.catalogue = new PartCatalogue(visuals.elements);
+    this.units = visuals.units;
+    this.observers.visualTypes = visuals.visualTypes;
+    for (const element of this.all()) {
+      this.host.refit(element, this.catalogue.partsFor(element.object));
+      this.reconcile(element);
+    }
+    this.rebuilt.emit();
+  }
+
+  setCollapsed(units: Iterable<Element>, isCollapsed: boolean): void {
+    for (const unit of units) this.echelons.setCollapsed(unit, isCollapsed);
+    this.rebuilt.emit();
+  }
+
+  /** Judges every object by this rule, now and on arrival. Call it again when its answers change. */
+  setDisclosure(disclose: (object: MirroredObject) => Disclosure): void {
+    this.disclose = disclose;
+    const revealed = [...this.concealed.values()].filter((object) => disclose(object) !== "none");
+    for (const element of this.all()) {
+      const disclosure = disclose(element.object);
+      if (disclosure === element.disclosure) continue;
+      element.disclosure = disclosure;
+      if (disclosure === "none") this.admit(element.object);
+      else this.reconcile(element);
+    }
+    for (const object of revealed) this.admit(object);
+    this.rebuilt.emit();
+  }
+
+  private admit(object: MirroredObject): void {
+    const { id, name } = object;
+    this.remove(id);
+    const disclosure = this.disclose(object);
+    if (disclosure === "none") {
+      this.concealed.set(id, object);
+      return;
+    }
+    const parts = this.catalogue.partsFor(object);
+    const element = { id, object, disclosure, parts, visualizers: parts.map(() => undefined) };
+    this.byId.set(id, element);
+    const namesakes = this.byName.get(name);
     if (namesakes) namesakes.push(element);
-    else this.byName.set(object.name, [element]);
+    else this.byName.set(name, [element]);
+    this.echelons.enter(element);
+    if (object.kind === "unit") this.echelons.refreshUnder(element);
     this.reconcile(element);
     this.created.emit(element);
   }
 
+  private forget(object: MirroredObject): void {
+    // Its id may have passed to a successor already.
+    if (this.truth(object.id) === object) this.remove(object.id);
+  }
+
   private remove(id: string): void {
+    this.concealed.delete(id);
     const element = this.byId.get(id);
     if (!element) return;
     this.byId.delete(id);
     const namesakes = this.byName.get(element.object.name) ?? [];
     namesakes.splice(namesakes.indexOf(element), 1);
     if (namesakes.length === 0) this.byName.delete(element.object.name);
-    for (const index of element.parts.keys()) this.destroy(element, index);
+    for (const index of element.parts.keys()) this.host.destroy(element, index);
+    this.echelons.leave(element);
+    if (element.object.kind === "unit") this.echelons.refreshUnder(element);
     this.removed.emit(element);
   }
 
-  private partsFor(object: MirroredObject): Part[] {
-    const type = `${object.kind} ${object.entity_type} ${object.definition}`;
-    let parts = this.partsByType.get(type);
-    if (!parts) {
-      const modelSets = new Set(
-        this.definitions.flatMap(({ modelSets }) => Object.keys(modelSets)),
-      );
-      parts = [...modelSets].flatMap((modelSet) => {
-        const definitions = findDefinition(this.definitions, object, modelSet)?.modelSets[modelSet];
-        return definitions?.map((definition) => ({ modelSet, definition })) ?? [];
-      });
-      this.partsByType.set(type, parts);
-    }
-    return parts;
+  private update(object: MirroredObject, call: (visualizer: Visualizer) => void): void {
+    const element = this.get(object.id);
+    if (!element) return;
+    this.echelons.enter(element);
+    this.host.tell(element, call);
+    this.reconcile(element);
+  }
+
+  private pass(effect: Effect): void {
+    const id = (effect.kind === "fire" ? effect.shooter : effect.hit) ?? "";
+    if (this.concealed.has(id)) return;
+    const element = this.get(id);
+    if (element) this.host.tell(element, (visualizer) => visualizer.effect?.(effect));
+    this.effects.emit(effect);
   }
 
   private reconcile(element: Element): void {
+    const { object, parts } = element;
     // Passengers would hide their carrier.
-    const isHidden = this.mirror.isAboard(element.object.slot);
-    element.parts.forEach(({ modelSet, definition }, index) => {
-      if (isHidden || !this.observers.need(modelSet, definition.visualType)) {
-        this.destroy(element, index);
-      } else if (!element.visualizers[index]) {
-        const { object } = element;
-        const scene = this.scene(modelSet);
-        const visualizer = this.factory.build({
-          definition,
-          object,
-          scene,
-          mirror: this.mirror,
-          find: this.find,
-        });
-        element.visualizers[index] = visualizer;
-        if (visualizer?.advance) this.advancing.add(visualizer);
-      }
-    });
+    const isHidden =
+      this.mirror.isAboard(object.slot) ||
+      object.traits.appearance?.visible === false ||
+      this.echelons.isInCollapsedUnit(element);
+    for (let index = 0; index < parts.length; index++) {
+      const part = parts[index];
+      if (part && !isHidden && this.isWanted(element, part)) this.host.build(element, index);
+      else this.host.destroy(element, index);
+    }
   }
 
-  private destroy(element: Element, index: number): void {
-    const visualizer = element.visualizers[index];
-    if (!visualizer) return;
-    element.visualizers[index] = undefined;
-    this.advancing.delete(visualizer);
-    visualizer.dispose();
+  private isWanted(element: Element, { modelSet, definition }: Part): boolean {
+    const { visualType } = definition;
+    if (!this.observers.need(modelSet, visualType)) return false;
+    if (element.disclosure === "outside" && INSIDE_TYPES.includes(visualType ?? "")) return false;
+    if (element.object.kind !== "unit") return true;
+    const state = this.echelons.isExpanded(element) ? "expanded" : "collapsed";
+    return this.units[state].includes(unitPartOf(definition));
   }
 }

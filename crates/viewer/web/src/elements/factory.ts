@@ -21,6 +21,8 @@ export interface VisualizerContext {
   scene: Scene;
   /** Another object by its id, if the viewer may show it. */
   find(id: string): MirroredObject | undefined;
+  /** Tells the user, once, of a fault that has been worked round. */
+  warn(text: string): void;
 }
 
 export type VisualizerBuilder = (context: VisualizerContext) => Visualizer;
@@ -28,21 +30,20 @@ export type VisualizerBuilder = (context: VisualizerContext) => Visualizer;
 /** Builds visualizers by the kind that their definitions name. */
 export class VisualizerFactory {
   private readonly builders = new Map<string, VisualizerBuilder>();
-  private readonly reported = new Set<string>();
 
   register(kind: string, builder: VisualizerBuilder): this {
     this.builders.set(kind, builder);
     return this;
   }
 
-  /** An unknown kind builds nothing, and is reported once. */
-  build(context: VisualizerContext): Visualizer | undefined {
-    const { kind } = context.definition;
-    const builder = this.builders.get(kind);
-    if (!builder && !this.reported.has(kind)) {
-      this.reported.add(kind);
-      console.warn(`No visualizer of the kind "${kind}" is registered.`);
-    }
-    return builder?.(context);
+  get kinds(): string[] {
+    return [...this.builders.keys()].sort();
+  }
+
+  /** Throws if the kind is unknown, or if its builder does. */
+  build(context: VisualizerContext): Visualizer {
+    const builder = this.builders.get(context.definition.kind);
+    if (!builder) throw new Error("no visualizer of that kind is registered");
+    return builder(context);
   }
 }

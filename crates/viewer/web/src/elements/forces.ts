@@ -1,3 +1,5 @@
+import type { Traits } from "../stream/traits";
+
 const FORCE_COLOURS = new Map([
   ["friendly", 0x5cb8ff],
   ["opposing", 0xff6b5e],
@@ -15,4 +17,16 @@ export function forceColour(force: string): number {
 
 export function cssColour(colour: number): string {
   return `#${colour.toString(16).padStart(6, "0")}`;
+}
+
+/** Reads `#rrggbb` or `#rrggbbaa`, without the opacity. */
+export function parseColour(text: unknown): number | undefined {
+  const digits = typeof text === "string" && /^#([\da-f]{6})([\da-f]{2})?$/i.exec(text)?.[1];
+  return digits ? Number.parseInt(digits, 16) : undefined;
+}
+
+/** The colour that an object has been given. White is the default, and so stands for none. */
+export function ownColour({ appearance }: Traits): number | undefined {
+  const colour = parseColour(appearance?.colour);
+  return colour === 0xffffff ? undefined : colour;
 }

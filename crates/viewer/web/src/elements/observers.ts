@@ -31,6 +31,8 @@ export class Mode {
 export class Observer {
   /** It has another mode, or its mode has changed. */
   readonly changed = new Signal();
+  /** It is one of the observers, so what it needs is built. */
+  isObserving = false;
   private stopListening: () => void;
 
   constructor(public mode: Mode) {
@@ -58,21 +60,29 @@ export class Observers {
       observer,
       observer.changed.listen(() => this.changed.emit()),
     );
-    this.changed.emit();
+    observer.isObserving = true;
+    observer.changed.emit();
     return observer;
   }
 
   remove(observer: Observer): void {
-    this.all.get(observer)?.();
+    const stopListening = this.all.get(observer);
     this.all.delete(observer);
-    this.changed.emit();
+    observer.isObserving = false;
+    observer.changed.emit();
+    stopListening?.();
   }
 
   need(modelSet: string, visualType: string | undefined): boolean {
     if (visualType === undefined) return true;
     if (this.visualTypes[visualType]?.strategy === "create-always") return true;
+    return this.show(visualType, modelSet);
+  }
+
+  /** Whether any observer does, of that model set or else of any. */
+  show(visualType: string, modelSet?: string): boolean {
     for (const { mode } of this.all.keys()) {
-      if (mode.modelSet === modelSet && mode.shows(visualType)) return true;
+      if ((modelSet ?? mode.modelSet) === mode.modelSet && mode.shows(visualType)) return true;
     }
     return false;
   }

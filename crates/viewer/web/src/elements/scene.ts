@@ -2,6 +2,7 @@
 
 import { Signal } from "../signal";
 import type { LatLon } from "../stream/protocol";
+import type { Figure, Offset } from "./figures";
 import type { TrackHistory } from "./track-history";
 
 export interface Drawable {
@@ -10,8 +11,8 @@ export interface Drawable {
   visualType: string | undefined;
 }
 
-/** A MIL-STD-2525 code, a waypoint's pin in a colour, or a marker's dot. */
-export type Glyph = { symbol: string } | { pin: number } | "dot";
+/** A MIL-STD-2525 code, a waypoint's pin in a colour and its force's shape, or a marker's dot. */
+export type Glyph = { symbol: string } | { pin: number; force: string } | "dot";
 
 export interface Icon extends Drawable {
   glyph: Glyph;
@@ -21,6 +22,8 @@ export interface Label extends Drawable {
   text: string;
   /** A fixed position, for what has no single one of its own. */
   at: LatLon | undefined;
+  /** Metres from the object, in its own frame. */
+  offset?: Offset;
 }
 
 export interface Shape extends Drawable {
@@ -98,5 +101,6 @@ export class Scene {
   /** The names of places, which are quieter than labels and give way to them. */
   readonly captions = new Drawables<Label>();
   readonly shapes = new Drawables<Shape>();
+  readonly figures = new Drawables<Figure>();
   readonly trails = new Drawables<Trail>();
 }

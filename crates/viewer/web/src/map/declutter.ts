@@ -37,15 +37,19 @@ export class Declutter {
     ];
     for (const offset of offsets) {
       const corner = { x: anchor.x + offset.x, y: anchor.y + offset.y };
-      if (this.isFree(corner, size)) {
-        this.take(corner, size);
-        return offset;
-      }
+      if (this.claim(corner, size)) return offset;
     }
     return undefined;
   }
 
-  private isFree(corner: Point, size: Size): boolean {
+  /** Takes a rectangle if it is free, and says whether it was. */
+  claim(corner: Point, size: Size): boolean {
+    const isFree = this.isFree(corner, size);
+    if (isFree) this.take(corner, size);
+    return isFree;
+  }
+
+  isFree(corner: Point, size: Size): boolean {
     const { width, height } = this.screen;
     const { x, y } = corner;
     if (x < 0 || y < 0 || x + size.width > width || y + size.height > height) return false;

@@ -2,7 +2,7 @@ import type { Elements } from "../elements/elements";
 import type { Mode, Observer } from "../elements/observers";
 import type { Drawable, Drawables, Scene } from "../elements/scene";
 import type { Focus, View } from "../panes/view";
-import type { Mirror, MirroredObject } from "../state/mirror";
+import { isPlacedByHand, type Mirror, type MirroredObject } from "../state/mirror";
 import type { Bounds, Place } from "../stream/protocol";
 import { MapView } from "./map-view";
 import {
@@ -17,6 +17,8 @@ import {
 } from "./mercator";
 import type { Motion } from "./motion";
 import { forEachLeg, outlineOf } from "./outline";
+
+export const MAP_MODEL_SET = "symbols-2d";
 
 const ICON_REACH_PIXELS = 15;
 const DOT_REACH_PIXELS = 6;
@@ -34,7 +36,7 @@ const FOLLOW_MS_PER_OBJECT = 0.1;
 export class MapModel implements View {
   readonly view = new MapView();
   readonly changed = this.view.changed;
-  private framedScenario: string | undefined;
+  private framedTheater: string | undefined;
   private awaitsFirstFrame = false;
   /** The map frames the objects by itself. */
   private isFollowing = false;
@@ -42,7 +44,7 @@ export class MapModel implements View {
 
   constructor(
     readonly mirror: Mirror,
-    private readonly elements: Elements,
+    readonly elements: Elements,
     readonly observer: Observer,
     readonly motion: Motion,
   ) {
@@ -50,7 +52,8 @@ export class MapModel implements View {
       this.awaitsFirstFrame = true;
     });
     mirror.advanced.listen(() => {
-      if (this.awaitsFirstFrame) this.frameFirst();
+      if (!this.awaitsFirstFrame || !mirror.clock) return;
+      this.frameFirst();
       this.awaitsFirstFrame = false;
     });
     this.view.steered.listen(() => {
@@ -63,8 +66,12 @@ export class MapModel implements View {
     return this.observer.mode;
   }
 
+  get isShown(): boolean {
+    return this.observer.isObserving && this.mode.modelSet === MAP_MODEL_SET;
+  }
+
   get scene(): Scene {
-    return this.elements.scene("symbols-2d");
+    return this.elements.scene(MAP_MODEL_SET);
   }
 
   get terrain(): Box | undefined {
@@ -157,14 +164,15 @@ export class MapModel implements View {
 
   private frameFirst(): void {
     const subjects = this.subjects();
-    const scenario = this.mirror.run?.scenario;
-    if (this.framedScenario === scenario) {
-      // Reconnecting to the same scenario leaves the user's view alone, unless it shows nothing.
+    const { run } = this.mirror;
+    const theater = JSON.stringify([run?.centre, run?.bounds]);
+    if (this.framedTheater === theater) {
+      // Reconnecting to the same theater leaves the user's view alone, unless it shows nothing.
       this.isFollowing ||= subjects.length === 0 && !this.terrain;
       return;
     }
-    this.framedScenario = scenario;
-    this.isFollowing = subjects.every(({ remote }) => remote);
+    this.framedTheater = theater;
+    this.isFollowing = subjects.every((object) => object.remote || isPlacedByHand(object));
     this.fitAll();
   }
 

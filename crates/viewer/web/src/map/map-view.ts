@@ -120,6 +120,13 @@ export class MapView {
     );
   }
 
+  /** Whether the box holds all that is in view. */
+  isWithin({ left, top, right, bottom }: Box): boolean {
+    const own = this.box();
+    const turn = Math.floor(own.left - left);
+    return own.right - turn <= right && own.top >= top && own.bottom <= bottom;
+  }
+
   /** Whether fitting a box would zoom in a long way. */
   dwarfs(box: Box): boolean {
     return this.scale < LOOSEST_FRAMING * this.fittedScale(box);

@@ -51,6 +51,7 @@ export class Motion {
       this.table.reserve(slot + 1);
       // Heading there with no time to take puts a newcomer in place at once.
       this.aim(slot, 0, 0);
+      this.version++;
     });
     mirror.advanced.listen((slots) => this.advance(slots));
   }

@@ -61,7 +61,7 @@ export function forEachLeg(ring: readonly Point[], visit: (from: Point, to: Poin
   }
 }
 
-function followGreatCircles(vertices: readonly LatLon[]): LatLon[] {
+export function followGreatCircles(vertices: readonly LatLon[]): LatLon[] {
   return vertices.flatMap((to, index) => {
     const from = vertices[index - 1];
     return from ? splitLeg(from, to, MOST_SPLITS) : [to];

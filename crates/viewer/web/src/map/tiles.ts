@@ -30,8 +30,8 @@ export interface TileSource<Image> {
 }
 
 /** The tiles that are in view and touch the terrain, nearest to the centre first. */
-export function tilesInView(view: MapView, terrain: Box): Tile[] {
-  const z = clamp(Math.round(Math.log2(view.scale / TILE_PIXELS) + 0.2), 0, DEEPEST_LEVEL);
+export function tilesInView(view: MapView, terrain: Box, deepest = DEEPEST_LEVEL): Tile[] {
+  const z = clamp(Math.round(Math.log2(view.scale / TILE_PIXELS) + 0.2), 0, deepest);
   const across = 2 ** z;
   const { left, top, right, bottom } = view.box();
   const tiles = [];

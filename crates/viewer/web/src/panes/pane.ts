@@ -2,15 +2,15 @@ import type { ModeDefinition } from "../elements/definitions";
 import type { Elements } from "../elements/elements";
 import { Mode, Observer } from "../elements/observers";
 import type { Scene } from "../elements/scene";
-import { MapModel } from "../map/map-model";
+import { MAP_MODEL_SET, MapModel } from "../map/map-model";
 import type { Point } from "../map/mercator";
 import type { Motion } from "../map/motion";
+import { MapTools } from "../map/tools";
 import { Signal } from "../signal";
 import type { Mirror, MirroredObject } from "../state/mirror";
 import type { Place } from "../stream/protocol";
+import { fetchSight } from "../stream/views";
 import type { Focus, View } from "./view";
-
-export const MAP_MODEL_SET = "symbols-2d";
 
 /** One observer's part of the page. It has its own copy of each mode. */
 export class Pane extends Observer {
@@ -18,7 +18,8 @@ export class Pane extends Observer {
   /** Whichever view it shows has moved, or has been replaced. */
   readonly viewChanged = new Signal();
   view: View;
-  private readonly modes = new Map<string, Mode>();
+  readonly tools = new MapTools(fetchSight);
+  private readonly modes = new Map<string, { mode: Mode; source: string }>();
 
   constructor(
     mirror: Mirror,
@@ -28,7 +29,7 @@ export class Pane extends Observer {
     definition: ModeDefinition,
   ) {
     super(new Mode(definition));
-    this.modes.set(modeName, this.mode);
+    this.modes.set(modeName, { mode: this.mode, source: JSON.stringify(definition) });
     this.map = new MapModel(mirror, elements, this, motion);
     this.view = this.map;
     this.map.changed.listen(() => this.viewChanged.emit());
@@ -43,12 +44,14 @@ export class Pane extends Observer {
     return this.elements.scene(this.mode.modelSet);
   }
 
-  /** A mode that it has used before comes back with the options that it had. */
+  /** A mode that it has used before comes back with the options that it had, unless it is redefined. */
   useMode(name: string, definition: ModeDefinition): void {
-    const mode = this.modes.get(name) ?? new Mode(definition);
-    this.modes.set(name, mode);
+    const source = JSON.stringify(definition);
+    const used = this.modes.get(name);
+    const mode = used?.source === source ? used.mode : new Mode(definition);
+    this.modes.set(name, { mode, source });
     this.modeName = name;
-    this.setMode(mode);
+    if (mode !== this.mode) this.setMode(mode);
   }
 
   /**

@@ -1,8 +1,11 @@
+import { cssColour } from "../elements/forces";
 import { printable } from "../elements/names";
 import type { Drawable, Label } from "../elements/scene";
 import { Declutter } from "../map/declutter";
 import type { MapModel } from "../map/map-model";
 import { type Point, project } from "../map/mercator";
+import { Surroundings } from "../map/tracing";
+import type { Caption } from "./figure-layer";
 
 const MOST_LABELS = 150;
 /** With more symbols in view than this, only places and the selected object are named. */
@@ -30,6 +33,8 @@ interface PlacedLabel {
 export class LabelLayer {
   readonly canvas = document.createElement("canvas");
   private readonly context: CanvasRenderingContext2D;
+  /** What symbols and labels took at the last survey. */
+  private taken: Declutter | undefined;
   private placed: PlacedLabel[] = [];
 
   constructor(private readonly map: MapModel) {
@@ -57,6 +62,7 @@ export class LabelLayer {
       space.block(motion.locateOnScreen(slot, now, view, at), symbolRadius);
     }
 
+    this.taken = space;
     this.placed = [];
     const place = (label: Label, style: typeof LABEL, radius: number) => {
       if (this.placed.length === MOST_LABELS || !mode.shows(label.visualType)) return;
@@ -80,8 +86,8 @@ export class LabelLayer {
     }
   }
 
-  /** `marked` is the slot of the object to put the selection mark round. */
-  draw(now: number, marked: number | undefined): void {
+  /** `marked` holds the slots of the objects to put a selection mark round. */
+  draw(now: number, marked: readonly number[], captions: readonly Caption[]): void {
     const { context } = this;
     const { view, motion, scene } = this.map;
     const at = { x: 0, y: 0 };
@@ -100,7 +106,24 @@ export class LabelLayer {
       context.strokeText(text, x, y);
       context.fillText(text, x, y);
     }
-    if (marked !== undefined) this.drawSelectionMark(motion.locateOnScreen(marked, now, view, at));
+    this.drawCaptions(captions);
+    for (const slot of marked) this.drawSelectionMark(motion.locateOnScreen(slot, now, view, at));
+  }
+
+  /** Those of a group of like vehicles would lie on each other, so only the first is written. */
+  private drawCaptions(captions: readonly Caption[]): void {
+    if (captions.length === 0) return;
+    const { context } = this;
+    const space = new Declutter(this.map.view);
+    context.font = CAPTION.font;
+    for (const { text, colour, at } of captions.slice(0, MOST_LABELS)) {
+      const size = { width: context.measureText(text).width, height: LINE_PIXELS };
+      const corner = { x: at.x - size.width / 2, y: at.y - LINE_PIXELS - 2 };
+      if (this.taken?.isFree(corner, size) === false || !space.claim(corner, size)) continue;
+      context.fillStyle = cssColour(colour);
+      context.strokeText(text, corner.x, corner.y + LINE_PIXELS / 2);
+      context.fillText(text, corner.x, corner.y + LINE_PIXELS / 2);
+    }
   }
 
   private drawSelectionMark({ x, y }: Point): void {
@@ -114,6 +137,7 @@ export class LabelLayer {
         context.lineTo(x + right * outer, y + down * inner);
       }
     }
+    context.strokeStyle = HALO;
     context.lineWidth = 4;
     context.stroke();
     context.strokeStyle = "#fff";
@@ -123,6 +147,12 @@ export class LabelLayer {
 
   private locate(label: Label, now: number, out: Point): Point {
     const { view, motion } = this.map;
+    if (label.offset && !label.at) {
+      return Object.assign(
+        out,
+        new Surroundings(this.map, label.slot, now).offset(...label.offset),
+      );
+    }
     if (!label.at) return motion.locateOnScreen(label.slot, now, view, out);
     const { x, y } = project(label.at);
     out.x = view.screenX(x);

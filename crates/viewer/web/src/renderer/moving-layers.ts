@@ -1,7 +1,7 @@
 // Layers with one instance for each object. The GPU moves them, so a frame costs nothing here.
 
 import type { Mesh } from "three";
-import type { Mode } from "../elements/observers";
+import type { Observer } from "../elements/observers";
 import type { Drawable, Drawables, Icon } from "../elements/scene";
 import { Instances, type Shaders, type Uniforms } from "./gpu";
 import { MOTION_GLSL } from "./motion-texture";
@@ -60,7 +60,7 @@ export class MovingLayer<T extends Drawable> {
 
   constructor(
     private readonly list: Drawables<T>,
-    private readonly mode: Mode,
+    private readonly observer: Observer,
     shaders: Shaders,
     uniforms: Uniforms,
     private readonly variantOf: (item: T) => number,
@@ -71,7 +71,7 @@ export class MovingLayer<T extends Drawable> {
       for (const index of list.items.keys()) this.write(index);
     };
     list.changed.listen((index) => this.write(index));
-    mode.changed.listen(writeAll);
+    observer.changed.listen(writeAll);
     writeAll();
   }
 
@@ -86,24 +86,28 @@ export class MovingLayer<T extends Drawable> {
     if (!item) return;
     const row = this.instances.row(index);
     this.instances.data[row] = item.slot;
-    this.instances.data[row + 1] = this.mode.shows(item.visualType) ? this.variantOf(item) : HIDDEN;
+    this.instances.data[row + 1] = this.observer.mode.shows(item.visualType)
+      ? this.variantOf(item)
+      : HIDDEN;
   }
 }
 
 export function iconLayer(
   icons: Drawables<Icon>,
-  mode: Mode,
+  observer: Observer,
   atlas: SymbolAtlas,
   uniforms: Uniforms,
 ): MovingLayer<Icon> {
   const withAtlas = { ...uniforms, atlas: { value: atlas.texture } };
-  return new MovingLayer(icons, mode, ICON_SHADERS, withAtlas, ({ glyph }) => atlas.cellOf(glyph));
+  return new MovingLayer(icons, observer, ICON_SHADERS, withAtlas, ({ glyph }) =>
+    atlas.cellOf(glyph),
+  );
 }
 
 export function leaderLayer(
   leaders: Drawables<Drawable>,
-  mode: Mode,
+  observer: Observer,
   uniforms: Uniforms,
 ): MovingLayer<Drawable> {
-  return new MovingLayer(leaders, mode, LEADER_SHADERS, uniforms, () => 0);
+  return new MovingLayer(leaders, observer, LEADER_SHADERS, uniforms, () => 0);
 }

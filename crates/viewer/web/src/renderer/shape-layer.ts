@@ -3,44 +3,21 @@ import type { Shape } from "../elements/scene";
 import type { MapModel } from "../map/map-model";
 import type { Point } from "../map/mercator";
 import { forEachLeg, outlineOf } from "../map/outline";
-import { Instances, type Shaders, type Uniforms } from "./gpu";
+import { Fills } from "./fills";
+import type { Uniforms } from "./gpu";
 import { drawGraticule } from "./graticule";
 import { type Pen, Strokes } from "./strokes";
 
 const ARROW_PIXELS = 5;
 const ARROW_SPACING_PIXELS = 90;
 
-// Each instance is one triangle: the square's fourth corner folds onto its third.
-const FILL_SHADERS: Shaders = {
-  vertex: `
-in vec2 corner;
-in vec2 first;
-in vec2 second;
-in vec2 third;
-in float rgb;
-in float opacity;
-flat out vec4 tint;
-
-void main() {
-  tint = vec4(unpackColour(rgb), 1.0) * opacity;
-  gl_Position = fromPixels(corner.y > 0.5 ? third : corner.x > 0.5 ? second : first);
-}`,
-  fragment: `
-flat in vec4 tint;
-
-void main() {
-  colour = tint;
-}`,
-};
-
 /** What stands still on the map: routes, areas, and the graticule where there is no terrain. */
 export class ShapeLayer {
   readonly group = new Group();
-  private readonly fills: Instances;
+  private readonly fills: Fills;
   private readonly strokes: Strokes;
   /** Indices into a shape's rings, laid end to end. */
   private readonly triangles = new WeakMap<Shape, number[][]>();
-  private fillCount = 0;
   private stale = true;
   private highlighted: number | undefined;
 
@@ -48,15 +25,11 @@ export class ShapeLayer {
     private readonly map: MapModel,
     uniforms: Uniforms,
   ) {
-    this.fills = new Instances(
-      { first: 2, second: 2, third: 2, rgb: 1, opacity: 1 },
-      FILL_SHADERS,
-      uniforms,
-    );
+    this.fills = new Fills(uniforms);
     this.strokes = new Strokes(map.view, uniforms);
     this.group.add(this.fills.mesh, this.strokes.mesh);
-    const { view, mode, scene, mirror } = map;
-    for (const signal of [view.changed, mode.changed, scene.shapes.changed, mirror.started]) {
+    const { view, observer, scene, mirror } = map;
+    for (const signal of [view.changed, observer.changed, scene.shapes.changed, mirror.started]) {
       signal.listen(() => {
         this.stale = true;
       });
@@ -67,11 +40,10 @@ export class ShapeLayer {
     if (!this.stale && selectedSlot === this.highlighted) return;
     this.stale = false;
     this.highlighted = selectedSlot;
-    this.fillCount = 0;
     const { view, mode, scene, mirror } = this.map;
     if (mirror.run?.bounds === null) drawGraticule(this.strokes, view);
     for (const shape of scene.shapes.items) if (mode.shows(shape.visualType)) this.draw(shape);
-    this.fills.commit(this.fillCount);
+    this.fills.commit();
     this.strokes.commit();
   }
 
@@ -109,13 +81,8 @@ export class ShapeLayer {
   private fill(shape: Shape, vertices: Point[]): void {
     const triangles = this.triangles.get(shape) ?? triangulate(outlineOf(shape).rings);
     this.triangles.set(shape, triangles);
-    for (const triangle of triangles) {
-      const corners = triangle.flatMap((index) => vertices[index] ?? []);
-      const row = this.fills.row(this.fillCount++);
-      this.fills.data.set(
-        [...corners.flatMap(({ x, y }) => [x, y]), shape.colour, shape.opacity],
-        row,
-      );
+    for (const [a = 0, b = 0, c = 0] of triangles) {
+      this.fills.add(vertices[a], vertices[b], vertices[c], shape.colour, shape.opacity);
     }
   }
 }

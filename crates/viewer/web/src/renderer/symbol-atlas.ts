@@ -13,6 +13,36 @@ export const CELL_FRACTION = (CELL_PIXELS * OVERSAMPLING) / ATLAS_TEXELS;
 
 const SYMBOL_SIZE = 21;
 const PIN_RADII = [6.5, 5.25, 3.5, 1.5];
+/** Each force's frame, for a radius of 1, so that colour is never the only sign. */
+const PIN_CORNERS = new Map<string, number[][]>([
+  [
+    "friendly",
+    [
+      [1.15, 0.85],
+      [-1.15, 0.85],
+      [-1.15, -0.85],
+      [1.15, -0.85],
+    ],
+  ],
+  [
+    "opposing",
+    [
+      [1.3, 0],
+      [0, 1.3],
+      [-1.3, 0],
+      [0, -1.3],
+    ],
+  ],
+  [
+    "neutral",
+    [
+      [0.9, 0.9],
+      [-0.9, 0.9],
+      [-0.9, -0.9],
+      [0.9, -0.9],
+    ],
+  ],
+]);
 const DOT_RADII = [3.25, 2.25];
 const INK = "#10161d";
 /** Plain frames for each force, drawn first, to stand in once the atlas is full. */
@@ -22,7 +52,7 @@ const AFFILIATIONS = ["U", "F", "H", "N"];
 export class SymbolAtlas {
   readonly texture: CanvasTexture;
   private readonly context: CanvasRenderingContext2D;
-  private readonly cells = new Map<string | number, number>();
+  private readonly cells = new Map<string, number>();
 
   constructor() {
     const canvas = document.createElement("canvas");
@@ -38,11 +68,12 @@ export class SymbolAtlas {
   }
 
   cellOf(glyph: Glyph): number {
-    const key = glyph === "dot" ? glyph : "symbol" in glyph ? glyph.symbol : glyph.pin;
+    const key =
+      glyph === "dot" ? glyph : "symbol" in glyph ? glyph.symbol : `${glyph.pin} ${glyph.force}`;
     const known = this.cells.get(key);
     if (known !== undefined) return known;
     const cell = this.cells.size;
-    if (cell === ATLAS_COLUMNS ** 2) return Math.max(AFFILIATIONS.indexOf(`${key}`.charAt(1)), 0);
+    if (cell === ATLAS_COLUMNS ** 2) return Math.max(AFFILIATIONS.indexOf(key.charAt(1)), 0);
 
     const side = CELL_PIXELS * OVERSAMPLING;
     const [column, row] = [cell % ATLAS_COLUMNS, Math.floor(cell / ATLAS_COLUMNS)];
@@ -56,7 +87,7 @@ export class SymbolAtlas {
     );
     if (glyph === "dot") this.drawDiscs(DOT_RADII, DOT_COLOUR);
     else if ("symbol" in glyph) this.drawSymbol(glyph.symbol);
-    else this.drawDiscs(PIN_RADII, glyph.pin);
+    else this.drawDiscs(PIN_RADII, glyph.pin, PIN_CORNERS.get(glyph.force));
     this.cells.set(key, cell);
     this.texture.needsUpdate = true;
     return cell;
@@ -74,11 +105,12 @@ export class SymbolAtlas {
     this.context.drawImage(picture, -x * fit, -y * fit, ...size);
   }
 
-  /** One disc on another, in ink and in the colour by turns. */
-  private drawDiscs(radii: number[], colour: number): void {
+  /** One disc on another, in ink and in the colour by turns. With corners, they are polygons. */
+  private drawDiscs(radii: number[], colour: number, corners?: number[][]): void {
     for (const [index, radius] of radii.entries()) {
       this.context.beginPath();
-      this.context.arc(0, 0, radius, 0, 2 * Math.PI);
+      for (const [x = 0, y = 0] of corners ?? []) this.context.lineTo(x * radius, y * radius);
+      if (!corners) this.context.arc(0, 0, radius, 0, 2 * Math.PI);
       this.context.fillStyle = index % 2 === 0 ? INK : cssColour(colour);
       this.context.fill();
     }

@@ -7,6 +7,7 @@ import {
   type Frame,
   type Hello,
   type Message,
+  type Place,
   RECORD,
   RECORD_BYTES,
   type SimEvent,
@@ -22,7 +23,8 @@ export interface MirroredObject extends Description {
 }
 
 const NO_TRAITS: Traits = Object.freeze({});
-const EVENTS_KEPT = 100;
+/** The key of every object that was placed by hand. */
+const NO_KEY = -1;
 const DEGREES_PER_STEP = 1e-7;
 const DEGREES_PER_ANGLE_STEP = 360 / 65536;
 
@@ -30,10 +32,8 @@ const DEGREES_PER_ANGLE_STEP = 360 / 65536;
 export class Mirror {
   run: Hello | undefined;
   clock: Clock | undefined;
-  /** Oldest first. */
-  events: SimEvent[] = [];
 
-  /** A run begins, or begins again after a lost connection. All objects have been removed. */
+  /** A run begins, or begins again after a lost connection. All its objects have been removed. */
   readonly started = new Signal<Hello>();
   /** An object has its description and its first state. */
   readonly placed = new Signal<MirroredObject>();
@@ -46,14 +46,14 @@ export class Mirror {
   readonly effects = new Signal<Effect>();
   /** A frame has been applied to these slots. The array is valid only during the call. */
   readonly advanced = new Signal<Uint32Array>();
-  readonly logged = new Signal();
+  readonly logged = new Signal<SimEvent[]>();
 
   // An array, not a map: every record is looked up in it, and engines cope with sparse keys.
   private slotByKey: (number | undefined)[] = [];
-  private bySlot: (MirroredObject | undefined)[] = [];
+  private readonly bySlot: (MirroredObject | undefined)[] = [];
   /** By slot: whether a frame has given the object a position yet. */
   private readonly isPlaced: boolean[] = [];
-  private freeSlots: number[] = [];
+  private readonly freeSlots: number[] = [];
   private readonly states = new Table(RECORD_BYTES);
   private changedSlots = new Uint32Array(0);
 
@@ -69,8 +69,7 @@ export class Mirror {
         for (const key of message.keys) this.remove(key);
         break;
       case "events":
-        this.events = [...this.events, ...message.events].slice(-EVENTS_KEPT);
-        this.logged.emit();
+        this.logged.emit(message.events);
         break;
       case "traits":
         for (const { key, ...traits } of message.objects) this.setTraits(key, traits);
@@ -82,6 +81,26 @@ export class Mirror {
         this.advance(message);
         break;
     }
+  }
+
+  /** Adds an object that only this viewer has. It needs no connection, and outlasts any. */
+  placeByHand(description: Omit<Description, "key">, place: Place, heading = 0): MirroredObject {
+    const object = this.allocate({ clamped: place[2] === undefined, ...description, key: NO_KEY });
+    const { data } = this.states;
+    const at = (field: number) => offset(object.slot, field);
+    new Uint8Array(data.buffer, at(0), RECORD_BYTES).fill(0);
+    data.setInt32(at(RECORD.latitude), Math.round(place[0] / DEGREES_PER_STEP), true);
+    data.setInt32(at(RECORD.longitude), Math.round(place[1] / DEGREES_PER_STEP), true);
+    data.setFloat32(at(RECORD.altitude), place[2] ?? 0, true);
+    data.setUint16(at(RECORD.heading), Math.round(heading / DEGREES_PER_ANGLE_STEP), true);
+    this.announce(object.slot);
+    // No frame is on its way to set the views drawing.
+    if (this.clock?.state !== "running") this.advanced.emit(new Uint32Array(0));
+    return object;
+  }
+
+  removeByHand(object: MirroredObject): void {
+    if (isPlacedByHand(object) && this.bySlot[object.slot] === object) this.release(object);
   }
 
   objectAt(slot: number): MirroredObject | undefined {
@@ -127,22 +146,24 @@ export class Mirror {
   private start(hello: Hello): void {
     for (const object of this.bySlot) if (object) this.remove(object.key);
     this.slotByKey = [];
-    this.bySlot = [];
-    this.freeSlots = [];
-    this.events = [];
+    this.freeSlots.sort((a, b) => b - a);
     this.clock = undefined;
     this.run = hello;
     this.started.emit(hello);
-    this.logged.emit();
   }
 
   private add(description: Description): void {
     this.remove(description.key);
+    this.slotByKey[description.key] = this.allocate(description).slot;
+  }
+
+  private allocate(description: Description): MirroredObject {
     const slot = this.freeSlots.pop() ?? this.bySlot.length;
+    const object = Object.assign(description, { slot, traits: NO_TRAITS });
     this.states.reserve(slot + 1);
-    this.slotByKey[description.key] = slot;
-    this.bySlot[slot] = Object.assign(description, { slot, traits: NO_TRAITS });
+    this.bySlot[slot] = object;
     this.isPlaced[slot] = false;
+    return object;
   }
 
   private setTraits(key: number, traits: Traits): void {
@@ -153,13 +174,16 @@ export class Mirror {
   }
 
   private remove(key: number): void {
-    const slot = this.slotByKey[key];
-    if (slot === undefined) return;
-    const object = this.bySlot[slot];
+    const object = this.bySlot[this.slotByKey[key] ?? -1];
+    if (!object) return;
     this.slotByKey[key] = undefined;
-    this.bySlot[slot] = undefined;
-    this.freeSlots.push(slot);
-    if (object && this.isPlaced[slot]) this.removed.emit(object);
+    this.release(object);
+  }
+
+  private release(object: MirroredObject): void {
+    this.bySlot[object.slot] = undefined;
+    if (this.isPlaced[object.slot]) this.removed.emit(object);
+    this.freeSlots.push(object.slot);
   }
 
   private advance({ clock, records }: Frame): void {
@@ -190,6 +214,14 @@ export class Mirror {
     this.isPlaced[slot] = true;
     if (object) signal.emit(object);
   }
+}
+
+export function isPlacedByHand({ key }: Description): boolean {
+  return key === NO_KEY;
+}
+
+export function isMunition({ kind, entity_type }: Description): boolean {
+  return kind === "entity" && entity_type.startsWith("2:");
 }
 
 function offset(slot: number, field: number): number {

@@ -16,6 +16,7 @@ export class Connection {
   private socket: Socket | undefined;
   private retryMs = FIRST_RETRY_MS;
   private sentView = "null";
+  private wantsContacts = false;
 
   constructor(
     private readonly openSocket: () => Socket,
@@ -39,6 +40,17 @@ export class Connection {
     this.socket?.send(JSON.stringify({ type: "view", bounds }));
   }
 
+  /** Sensor contacts change often, so the server sends them only on request. */
+  wantContacts(contacts: boolean): void {
+    if (contacts === this.wantsContacts) return;
+    this.wantsContacts = contacts;
+    if (this.link.state === "live") this.sendWants();
+  }
+
+  private sendWants(): void {
+    this.socket?.send(JSON.stringify({ type: "want", contacts: this.wantsContacts }));
+  }
+
   private receive(data: string | ArrayBuffer): void {
     let message: Message | undefined;
     try {
@@ -52,6 +64,7 @@ export class Connection {
     this.deliver(message);
     if (message.type === "hello") {
       this.retryMs = FIRST_RETRY_MS;
+      if (this.wantsContacts) this.sendWants();
       this.become({ state: "live" });
     } else if (message.type === "frame") {
       if (message.clock.state === "ended") this.become({ state: "ended" });

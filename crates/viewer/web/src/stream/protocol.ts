@@ -74,6 +74,8 @@ export interface Description {
   symbol: string;
   /** It is on the surface, and belongs on the drawn ground. */
   clamped?: boolean;
+  /** Never from the server: it stands where a force last saw an object. */
+  is_last_seen?: boolean;
   points?: Vertex[];
   holes?: LatLon[][];
 }

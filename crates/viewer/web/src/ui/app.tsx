@@ -1,8 +1,10 @@
 import type { Session } from "../session";
 import type { Link } from "../stream/connection";
+import type { Warnings } from "../warnings";
 import { EmptyWorld } from "./empty-world";
 import type { Extension } from "./extension";
 import { useSignals } from "./hooks";
+import { IconButton } from "./icon-button";
 import { Inspector } from "./inspector";
 import { NetworkPanel } from "./network-panel";
 import { holdText } from "./network-text";
@@ -11,27 +13,59 @@ import { SideBar } from "./side-bar";
 import { TopBar } from "./top-bar";
 
 export function App({ session, extension }: { session: Session; extension: Extension }) {
+  const { layout } = session;
+  useSignals([layout.changed]);
+  const isSplit = layout.open.length > 1;
   return (
     <>
       <TopBar session={session} extension={extension} />
       <SideBar session={session} extension={extension} />
-      <main>
-        <PanePanel session={session} pane={session.activePane} extension={extension} />
+      <main data-split={isSplit}>
+        {layout.all.map((pane, index) => (
+          <PanePanel key={index} session={session} pane={pane} extension={extension} />
+        ))}
         <EmptyWorld session={session} />
-        <Inspector session={session} extension={extension} />
+        {!isSplit && <Inspector session={session} extension={extension} />}
         <NetworkPanel network={session.network} />
-        <Banner session={session} />
+        <div class="messages">
+          <WarningList warnings={session.warnings} />
+          <Banner session={session} />
+        </div>
       </main>
     </>
   );
 }
 
+function WarningList({ warnings }: { warnings: Warnings }) {
+  useSignals([warnings.changed]);
+  const { all } = warnings;
+  if (all.length === 0) return null;
+  return (
+    <section class="banner warning warnings" aria-label="Warnings" aria-live="polite">
+      <ul>
+        {all.map((text) => (
+          <li key={text}>{text}</li>
+        ))}
+      </ul>
+      <IconButton icon="close" label="Dismiss the warnings" onClick={() => warnings.dismiss()} />
+    </section>
+  );
+}
+
 function Banner({ session }: { session: Session }) {
-  const { network } = session;
-  useSignals([session.connection.changed, session.noticeChanged, network.changed]);
+  const { network, knowledge } = session;
+  useSignals([
+    session.connection.changed,
+    session.noticeChanged,
+    network.changed,
+    knowledge.changed,
+  ]);
   const { link } = session.connection;
   const text =
-    session.notice ?? describe(link) ?? (network.isStale ? undefined : holdText(network.reports));
+    session.notice ??
+    describe(link) ??
+    (knowledge.fault && `What the force knows is not to be had: ${knowledge.fault}`) ??
+    (network.isStale ? undefined : holdText(network.reports));
   const calm = !session.notice && (link.state === "ended" || link.state === "connecting");
   return (
     <div class={calm ? "banner" : "banner warning"} role="status">

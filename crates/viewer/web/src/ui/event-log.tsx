@@ -7,13 +7,14 @@ import { ObjectLink } from "./object-link";
 
 /** The latest events, newest first. */
 export function EventLog({ session }: { session: Session }) {
-  const { events, logged } = session.mirror;
-  useSignals([logged], 250);
+  const { journal, knowledge } = session;
+  useSignals([journal.changed, knowledge.changed], 250);
+  const events = journal.latest(knowledge.force);
   return (
     <section class="events" aria-label="Events">
       <h2>Events</h2>
       <ol>
-        {events.toReversed().map((entry) => (
+        {events.map((entry) => (
           <Entry key={entry} session={session} entry={entry} />
         ))}
         {events.length === 0 && <li class="hint">Nothing has happened yet.</li>}
@@ -26,7 +27,15 @@ function Entry({ session, entry }: { session: Session; entry: SimEvent }) {
   const { before, after } = eventText(entry);
   return (
     <li>
-      <time>{formatElapsed(entry.time)}</time>
+      <button
+        type="button"
+        class="when"
+        title={entry.place && "Go to where it happened"}
+        disabled={!entry.place}
+        onClick={() => session.revealEvent(entry)}
+      >
+        <time>{formatElapsed(entry.time)}</time>
+      </button>
       <p class={entry.event === "warning" ? "warning" : undefined}>
         <ObjectLink session={session} name={entry.object} />
         {before}

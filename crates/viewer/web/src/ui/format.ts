@@ -51,3 +51,21 @@ export function scaleBar(metresPerPixel: number, mostPixels: number) {
 export function words(key: string): string {
   return key.replaceAll(/[-_]/g, " ");
 }
+
+export function formatDistance(metres: number): string {
+  if (metres < 999.5) return `${metres.toFixed(metres < 10 ? 1 : 0)} m`;
+  return `${(metres / 1000).toFixed(metres < 10_000 ? 2 : metres < 1e6 ? 1 : 0)} km`;
+}
+
+/** Parts a reference such as `32TLP5487637205` into zone, square, easting and northing. */
+export function formatMgrs(reference: string): string {
+  const [, zone, square, digits = ""] = /^(\d*[A-Z])([A-Z]{2})(\d*)$/.exec(reference) ?? [];
+  if (!zone) return reference;
+  return [zone, square, digits.slice(0, digits.length / 2), digits.slice(digits.length / 2)].join(
+    " ",
+  );
+}
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -6,6 +6,13 @@ const ICONS = {
   plus: "M8 3v10M3 8h10",
   minus: "M3 8h10",
   fit: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
+  ruler: "M1.5 11L11 1.5 14.5 5 5 14.5zM4.5 8l1.5 1.5M7.7 4.8l1.5 1.5",
+  sight:
+    "M1.5 8C3 5 5.3 3.7 8 3.7S13 5 14.5 8C13 11 10.7 12.3 8 12.3S3 11 1.5 8zM8 6.3a1.7 1.7 0 1 0 0 3.4 1.7 1.7 0 0 0 0-3.4",
+  split: "M2 3h12v10H2zM8 3v10",
+  collapse: "M4.5 2.5L8 6l3.5-3.5M4.5 13.5L8 10l3.5 3.5",
+  expand: "M4.5 6L8 2.5 11.5 6M4.5 10L8 13.5l3.5-3.5",
+  help: "M5.5 5.5a2.5 2.5 0 1 1 3.7 2.2C8.4 8.2 8 8.7 8 9.8M8 12.7v.1",
   close: "M4 4l8 8M12 4l-8 8",
   centre: "M8 1.5v3M8 11.5v3M1.5 8h3M11.5 8h3M8 4.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7",
 };
@@ -13,18 +20,20 @@ const ICONS = {
 interface Props {
   icon: keyof typeof ICONS;
   label: string;
-  shortcut: string;
+  shortcut?: string;
+  pressed?: boolean;
   disabled?: boolean;
   onClick: () => void;
 }
 
-export function IconButton({ icon, label, shortcut, disabled, onClick }: Props) {
+export function IconButton({ icon, label, shortcut, pressed, disabled, onClick }: Props) {
   return (
     <button
       type="button"
       class="icon-button"
       aria-label={label}
-      title={`${label} (${shortcut})`}
+      title={shortcut ? `${label} (${shortcut})` : label}
+      aria-pressed={pressed}
       disabled={disabled}
       onClick={onClick}
     >

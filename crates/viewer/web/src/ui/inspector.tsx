@@ -1,10 +1,10 @@
 import { useEffect, useState } from "preact/hooks";
 import { displayName } from "../elements/names";
 import type { Session } from "../session";
-import type { Mirror, MirroredObject } from "../state/mirror";
+import { isPlacedByHand, type Mirror, type MirroredObject } from "../state/mirror";
 import { type Details, fetchDetails } from "../stream/api";
 import type { Extension } from "./extension";
-import { formatFixed, formatPosition } from "./format";
+import { formatElapsed, formatFixed, formatPosition } from "./format";
 import { useSignals } from "./hooks";
 import { IconButton } from "./icon-button";
 import { ObjectMark } from "./object-mark";
@@ -12,13 +12,25 @@ import { sectionsOf } from "./sections";
 import { Value } from "./value";
 
 const POLL_MS = 500;
+const LONGEST_GAP_MS = 400;
 
 export function Inspector({ session, extension }: { session: Session; extension: Extension }) {
   useSignals([session.selectionChanged]);
-  const { selected } = session;
+  const selected = useThroughGaps(session);
   return selected ? (
     <Panel key={selected.id} session={session} object={selected} extension={extension} />
   ) : null;
+}
+
+/** An edit or a restart removes an object and adds it again, which should not close its panel. */
+function useThroughGaps({ selected, selectedId }: Session): MirroredObject | undefined {
+  const [last, setLast] = useState(selected);
+  useEffect(() => {
+    if (selected) return setLast(selected);
+    const timer = setTimeout(() => setLast(undefined), LONGEST_GAP_MS);
+    return () => clearTimeout(timer);
+  }, [selected]);
+  return selected ?? (last?.id === selectedId ? last : undefined);
 }
 
 function Panel({
@@ -30,8 +42,11 @@ function Panel({
   object: MirroredObject;
   extension: Extension;
 }) {
-  useSignals([session.mirror.advanced], 200);
-  const details = useDetails(session, object.id);
+  useSignals([session.mirror.advanced, session.knowledge.changed], 200);
+  const isOpen = session.knowledge.disclosureOf(object) === "all" && !isPlacedByHand(object);
+  const fetched = useDetails(session, isOpen ? object.id : undefined);
+  const details = isOpen ? fetched : undefined;
+  const sentence = isOpen ? details?.activity : provenance(session, object);
   const components = details?.components ?? [];
   const rows = { ...networkRows(object), ...stateRows(session.mirror, object, details) };
   const identity = {
@@ -53,7 +68,7 @@ function Panel({
         </div>
         <IconButton
           icon="centre"
-          label="Centre the map here"
+          label="Centre the view here"
           shortcut="C"
           onClick={() => session.activePane.centreOn(object)}
         />
@@ -64,9 +79,9 @@ function Panel({
           onClick={() => session.select(undefined)}
         />
       </header>
-      {details?.activity && <p class="sentence">{details.activity}</p>}
+      {sentence && <p class="sentence">{sentence}</p>}
       <div class="scroll">
-        {extension.InspectorSection && <extension.InspectorSection object={object} />}
+        {isOpen && extension.InspectorSection && <extension.InspectorSection object={object} />}
         <section>
           <Value value={rows} />
         </section>
@@ -79,6 +94,15 @@ function Panel({
       </div>
     </aside>
   );
+}
+
+/** Why there is no more to tell of an object. */
+function provenance({ knowledge }: Session, object: MirroredObject): string {
+  const age = knowledge.ageOf(object);
+  if (age !== undefined) return `Last seen here, ${formatElapsed(age)} ago`;
+  return isPlacedByHand(object)
+    ? "Placed in this viewer only"
+    : `In sight of the ${knowledge.force} force`;
 }
 
 function networkRows({ type_name, network_id }: MirroredObject) {
@@ -99,11 +123,18 @@ function stateRows(mirror: Mirror, object: MirroredObject, details: Details | un
     speed: `${formatFixed(speed, 1)} m/s · ${formatFixed(speed * 3.6, 0)} km/h`,
     heading: `${Math.round(mirror.heading(slot)) % 360}°`,
   };
-  if (kind === "unit") return { ...place, ...motion };
-  if (kind !== "entity") return place;
+  const { strength, echelon } = object.traits;
+  if (kind === "unit")
+    return {
+      ...place,
+      ...motion,
+      ...(echelon && { echelon }),
+      ...(strength && { strength: `${strength.surviving} of ${strength.members}` }),
+    };
+  if (kind !== "entity" || isPlacedByHand(object)) return place;
   return {
     ...place,
-    "above ground": typeof details?.agl === "number" ? `${formatFixed(details.agl, 0)} m` : "…",
+    ...(typeof details?.agl === "number" && { "above ground": `${formatFixed(details.agl, 0)} m` }),
     ...motion,
     "pitch, roll": `${formatFixed(mirror.pitch(slot), 1)}°, ${formatFixed(mirror.roll(slot), 1)}°`,
     damage: mirror.damage(slot),
@@ -111,9 +142,10 @@ function stateRows(mirror: Mirror, object: MirroredObject, details: Details | un
 }
 
 /** Asks again only once the last answer is in, so requests never pile up on a busy server. */
-function useDetails(session: Session, id: string): Details | undefined {
+function useDetails(session: Session, id: string | undefined): Details | undefined {
   const [details, setDetails] = useState<Details>();
   useEffect(() => {
+    if (id === undefined) return;
     const closed = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
     const poll = async () => {

@@ -1,4 +1,5 @@
 import type { Session } from "../session";
+import { FORCES } from "../state/knowledge";
 import { SEARCH_ID } from "./object-list";
 
 const PAN_PIXELS = 80;
@@ -8,12 +9,19 @@ const PANS: Record<string, [right: number, down: number]> = {
   "↓": [0, -PAN_PIXELS],
   "→": [-PAN_PIXELS, 0],
 };
-const TAKES_KEYS = "input:not([type=checkbox], [type=radio]), textarea, select";
+const TAKES_KEYS = "input:not([type=checkbox], [type=radio]), textarea, select, dialog, dialog *";
+
+export const VISUAL_TYPE_KEYS = new Map([
+  ["label", "L"],
+  ["velocity-vector", "V"],
+  ["track-history", "T"],
+  ["emitter-volume", "B"],
+  ["range-ring", "R"],
+]);
 
 export function attachKeys(session: Session): void {
-  const { network, shortcuts } = session;
+  const { network, shortcuts, knowledge, library } = session;
   const view = () => session.activePane.view;
-  const toggle = (visualType: string) => () => session.activePane.mode.toggle(visualType);
   const groups: Record<string, [keys: string[], does: string, run: (key: string) => unknown][]> = {
     Clock: [
       [["Space"], "Pause or resume", () => session.togglePause()],
@@ -29,19 +37,35 @@ export function attachKeys(session: Session): void {
         () => session.selected && view().centreOn(session.selected),
       ],
     ],
-    Show: [
-      [["L"], "Labels", toggle("label")],
-      [["V"], "Vectors", toggle("velocity-vector")],
-      [["T"], "Tracks", toggle("track-history")],
-    ],
-    Panels: [
-      [["/"], "Search", () => document.getElementById(SEARCH_ID)?.focus()],
-      [["N"], "Network", () => network.showPanel(!network.isPanelOpen)],
+    Tools: [
+      [["M"], "Ruler", () => session.activePane.tools.toggle("ruler")],
+      [["O"], "Line of sight", () => session.activePane.tools.toggle("sight")],
       [
-        ["Esc"],
-        "Close, or clear the selection",
-        () => (network.isPanelOpen ? network.showPanel(false) : session.select(undefined)),
+        ["K"],
+        "Ground truth, or what a force knows",
+        () => knowledge.choose(FORCES[FORCES.indexOf(knowledge.force ?? "") + 1]),
       ],
+      [["U"], "Collapse or expand the selected unit", () => toggleUnit(session)],
+    ],
+    Show: [...VISUAL_TYPE_KEYS].map(([type, key]) => [
+      [key],
+      library.builtIn.visualTypes[type]?.title ?? type,
+      () => session.activePane.mode.toggle(type),
+    ]),
+    Panels: [
+      [
+        ["1", "2", "3"],
+        "Map, 3D, 3D symbols",
+        (key) =>
+          session.useMode(
+            session.activePane,
+            Object.keys(library.visuals.modes)[Number(key) - 1] ?? "map",
+          ),
+      ],
+      [["\\"], "One view or two", () => session.layout.toggleSplit(library.visuals.modes)],
+      [["/"], "Search", () => focusSearch(session)],
+      [["N"], "Network", () => network.showPanel(!network.isPanelOpen)],
+      [["Esc"], "Close, or clear the selection", () => backOut(session)],
     ],
   };
   for (const [group, rows] of Object.entries(groups)) {
@@ -56,9 +80,50 @@ export function attachKeys(session: Session): void {
     if (shortcuts.press(event)) event.preventDefault();
   });
 
+  let isUsingPointer = false;
+  for (const type of ["pointerdown", "keydown"]) {
+    addEventListener(
+      type,
+      () => {
+        isUsingPointer = type === "pointerdown";
+      },
+      { capture: true },
+    );
+  }
+  addEventListener("change", ({ target }) => {
+    if (isUsingPointer && target instanceof HTMLSelectElement) target.blur();
+  });
   // A control clicked with the mouse gives up the focus, so that Space goes on meaning "pause".
   addEventListener("click", ({ detail, target }) => {
     if (detail === 0 || !(target instanceof Element)) return;
-    target.closest<HTMLElement>("button, summary")?.blur();
+    target.closest<HTMLElement>("button, summary, [type=checkbox]")?.blur();
   });
+}
+
+function focusSearch(session: Session): void {
+  session.sideTab = "Objects";
+  const focus = () => document.getElementById(SEARCH_ID)?.focus();
+  focus();
+  // Once more, in case its tab has yet to be rendered.
+  requestAnimationFrame(focus);
+}
+
+/** For an entity, its unit. */
+function toggleUnit(session: Session): void {
+  const { elements } = session;
+  const element = elements.get(session.selected?.id ?? "");
+  const unit =
+    element && (element.object.kind === "unit" ? element : elements.echelons.unitOf(element));
+  if (!unit) return;
+  elements.setCollapsed([unit], elements.echelons.isExpanded(unit));
+  session.select(unit.object);
+}
+
+function backOut(session: Session): void {
+  const { network, activePane } = session;
+  const menu = document.querySelector<HTMLDetailsElement>(".show-menu[open]");
+  if (menu) menu.open = false;
+  else if (activePane.tools.active) activePane.tools.toggle(undefined);
+  else if (network.isPanelOpen) network.showPanel(false);
+  else session.select(undefined);
 }

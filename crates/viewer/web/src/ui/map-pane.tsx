@@ -14,13 +14,22 @@ export function MapPane({ session, pane }: { session: Session; pane: Pane }) {
   useLayoutEffect(() => {
     const host = surface.current;
     if (!host) return;
-    const measure = () => map.view.resize(host.clientWidth, host.clientHeight);
+    // A closed pane has no size.
+    const measure = () =>
+      host.clientWidth > 0 && map.view.resize(host.clientWidth, host.clientHeight);
     measure();
-    map.view.covered = () =>
-      coveredEdges(host, session.network.isPanelOpen ? "network" : session.selected && "inspector");
+    map.view.covered = () => {
+      const { panes, network, selected } = session;
+      const inspector = selected && panes.length === 1 ? "inspector" : undefined;
+      return coveredEdges(
+        host,
+        network.isPanelOpen && pane === panes.at(-1) ? "network" : inspector,
+      );
+    };
     new ResizeObserver(measure).observe(host);
     const renderer = MapRenderer.create(host, map);
     session.selectionChanged.listen(() => renderer?.highlight(session.selected));
+    renderer?.highlight(session.selected);
     setDrawing(renderer !== undefined);
     attachGestures(host, map.view);
   }, []);

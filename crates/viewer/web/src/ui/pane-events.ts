@@ -1,4 +1,5 @@
 import type { Point } from "../map/mercator";
+import { Signal } from "../signal";
 import type { PaneEvent } from "./extension";
 
 /** A press that strays no further than this is a click. */
@@ -12,6 +13,12 @@ const OFFERED = {
   contextmenu: "context-menu",
   drop: "drop",
 } as const;
+
+/** Where the pointer is in a pane. Only those that listen render again when it moves. */
+export class Cursor {
+  at: Point | undefined;
+  readonly moved = new Signal();
+}
 
 export interface PaneHandlers {
   /** True keeps the event from the view, and makes no click of it. */

@@ -30,13 +30,17 @@ export function search(elements: Iterable<Element>, query: string, limit: number
     if (more) break;
     found.push(object);
   }
-  found.sort(
-    (a, b) =>
-      rank(a) - rank(b) ||
-      names.compare(a.name, b.name) ||
-      names.compare(a.network_id ?? "", b.network_id ?? ""),
+  const isExact = ({ name }: MirroredObject) =>
+    Number(name.toLowerCase() === query.trim().toLowerCase());
+  return { found: found.sort((a, b) => isExact(b) - isExact(a) || compareObjects(a, b)), more };
+}
+
+export function compareObjects(a: MirroredObject, b: MirroredObject): number {
+  return (
+    rank(a) - rank(b) ||
+    names.compare(a.name, b.name) ||
+    names.compare(a.network_id ?? "", b.network_id ?? "")
   );
-  return { found, more };
 }
 
 /** Unknown kinds come last. */

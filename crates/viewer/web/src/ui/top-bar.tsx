@@ -2,6 +2,7 @@ import type { Session } from "../session";
 import type { Clock } from "../stream/protocol";
 import type { Extension } from "./extension";
 import { formatElapsed, scenarioTime } from "./format";
+import { Help } from "./help";
 import { useSignals } from "./hooks";
 import { IconButton } from "./icon-button";
 import { NetworkChip } from "./network-chip";
@@ -31,6 +32,7 @@ export function TopBar({ session, extension }: { session: Session; extension: Ex
           <Controls session={session} clock={clock} />
         </>
       )}
+      <Help shortcuts={session.shortcuts} />
     </header>
   );
 }
@@ -43,13 +45,11 @@ function Times({ start, clock }: { start: string; clock: Clock }) {
         <small>{date} UTC</small>
         <strong>{time}</strong>
       </div>
-      <div>
-        <small>Elapsed</small>
-        <span>{formatElapsed(clock.time)}</span>
-      </div>
-      <div class="frame">
-        <small>Frame</small>
-        <span data-testid="frame">{clock.frame}</span>
+      <div class="elapsed" title="Since the start">
+        <small>
+          Frame <span data-testid="frame">{clock.frame}</span>
+        </small>
+        <span>+{formatElapsed(clock.time)}</span>
       </div>
     </div>
   );

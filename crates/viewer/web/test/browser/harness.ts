@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve as resolvePath } from "node:path";
 import { createInterface } from "node:readline";
 import { type Browser, chromium, type Page } from "playwright-core";
 
@@ -23,11 +23,16 @@ export interface Demo {
   stop(signal?: NodeJS.Signals): Promise<void>;
 }
 
-/** Starts the demo, and waits until it says where its viewer is. */
 export function startDemo(port = "0"): Promise<Demo> {
+  return startTheatrum(["demo"], undefined, port);
+}
+
+/** Runs the executable with a viewer, and waits until it says where that is. */
+export function startTheatrum(args: string[], cwd?: string, port = "0"): Promise<Demo> {
   const program = process.env.THEATRUM_BIN;
   if (!program) throw new Error("Set THEATRUM_BIN to the path of the theatrum executable.");
-  const child = spawn(program, ["demo", "--port", port, "--no-open"], {
+  const child = spawn(resolvePath(program), [...args, "--port", port, "--no-open"], {
+    cwd,
     stdio: ["ignore", "ignore", "pipe"],
     timeout: 10 * PATIENCE_MS,
   });
@@ -39,7 +44,7 @@ export function startDemo(port = "0"): Promise<Demo> {
       if (address) resolve({ address, stop: (signal) => stop(child, signal) });
     });
     child.on("error", reject);
-    child.on("close", () => reject(new Error(`The demo gave no address:\n${lines.join("\n")}`)));
+    child.on("close", () => reject(new Error(`Theatrum gave no address:\n${lines.join("\n")}`)));
   });
 }
 
@@ -60,6 +65,22 @@ export function launchBrowser(): Promise<Browser> {
   // The sandbox cannot run as root.
   const chromiumSandbox = process.getuid?.() !== 0;
   return chromium.launch({ executablePath, chromiumSandbox, args: BROWSER_FLAGS });
+}
+
+/** A page that collects its uncaught errors in `errors`, and has begun to show the run. */
+export async function openViewer(
+  browser: Browser,
+  address: string,
+  errors: Error[],
+  initScript = "",
+): Promise<Page> {
+  const page = await browser.newPage({ viewport: { width: 960, height: 560 } });
+  page.setDefaultTimeout(PATIENCE_MS);
+  page.on("pageerror", (error) => errors.push(error));
+  await page.addInitScript(initScript);
+  await page.goto(address);
+  await page.getByTestId("run-state").waitFor();
+  return page;
 }
 
 /** Looks again and again until `look` gives something. */

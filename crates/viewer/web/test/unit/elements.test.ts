@@ -1,24 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { type ElementDefinition, findDefinition } from "../../src/elements/definitions";
-import { Elements } from "../../src/elements/elements";
-import { Mode, Observer, Observers } from "../../src/elements/observers";
-import { builtInVisualizers } from "../../src/elements/visualizers";
-import visuals from "../../src/elements/visuals.json";
-import { Mirror } from "../../src/state/mirror";
+import { Mode, Observer } from "../../src/elements/observers";
+import { Session } from "../../src/session";
 import { advance, arrive, assertNear, HELLO, truck } from "./fixtures";
 
 const FIFTY = Array.from({ length: 50 }, (_, key) => truck(key));
 
-function world(
-  definitions: ElementDefinition[] = visuals.elements,
-  factory = builtInVisualizers(),
-) {
-  const mirror = new Mirror();
-  const observers = new Observers(visuals.visualTypes);
-  const { mode } = observers.add(new Observer(new Mode(visuals.modes.map)));
-  const elements = new Elements(mirror, definitions, factory, observers);
-  return { mirror, observers, mode, elements, scene: elements.scene(mode.modelSet) };
+function world() {
+  const { mirror, observers, elements, activePane } = new Session();
+  return { mirror, observers, elements, mode: activePane.mode, scene: activePane.scene };
 }
 
 test("an element can be found, with its visuals, by the time that it is announced", () => {
@@ -141,20 +132,32 @@ test("the most specific matching pattern chooses the definition", () => {
   assert.equal(find("route", "1:2:225:1:0:0:0"), undefined);
 });
 
-test("a registered kind is built from data, and an unknown one warns once", ({ mock }) => {
-  const warn = mock.method(console, "warn", () => {});
-  const radii: unknown[] = [];
-  const factory = builtInVisualizers().register("ring", ({ definition }) => {
-    radii.push(definition.radius);
-    return { dispose: () => radii.pop() };
-  });
-  const modelSets = { "symbols-2d": [{ kind: "misspelt" }, { kind: "ring", radius: 5 }] };
-  const { mirror } = world([{ kind: "entity", modelSets }], factory);
-  arrive(mirror, [truck(0), truck(1)]);
-  assert.deepEqual(radii, [5, 5]);
-  assert.equal(warn.mock.callCount(), 1);
+test("a definition's path outranks any type, and each model set is chosen by itself", () => {
+  const definitions = [
+    { kind: "entity", definition: "sim:vehicles.ground.truck", modelSets: { map: [] } },
+    { kind: "entity", definition: "sim:vehicles.*", modelSets: { map: [] } },
+    { kind: "entity", type: "1:1:0:7:0:0:0", modelSets: { map: [], globe: [] } },
+  ];
+  const find = (definition: string | null, modelSet: string) =>
+    findDefinition(definitions as ElementDefinition[], truck(0, { definition }), modelSet);
+  assert.equal(find("sim:vehicles.ground.truck", "map"), definitions[0]);
+  assert.equal(find("sim:vehicles.ground.tank", "map"), definitions[1]);
+  assert.equal(find(null, "map"), definitions[2]);
+  assert.equal(find("sim:vehicles.ground.truck", "globe"), definitions[2]);
+});
+
+test("an element is placed by hand with no connection, and outlasts a new one", () => {
+  const { mirror, elements, scene } = world();
+  const object = mirror.placeByHand(truck(9), [43.5, -7.25, 120], 90);
   mirror.apply(HELLO);
-  assert.deepEqual(radii, []);
+  arrive(mirror, [truck(0), truck(9, { id: "streamed" })]);
+  assert.equal(elements.get("id-9")?.object, object);
+  assert.ok(scene.symbols.of(object.slot));
+  assertNear(mirror.longitude(object.slot), -7.25, 1e-7);
+  assert.deepEqual([mirror.altitude(object.slot), mirror.heading(object.slot)], [120, 90]);
+  mirror.removeByHand(object);
+  mirror.removeByHand(object);
+  assert.deepEqual([elements.count, scene.symbols.items.length], [2, 2]);
 });
 
 test("a passenger is not drawn until it disembarks", () => {

@@ -3,6 +3,7 @@ import { MapView } from "../../src/map/map-view";
 import { project } from "../../src/map/mercator";
 import type { Mirror } from "../../src/state/mirror";
 import { type Description, decode, type Hello, type LatLon } from "../../src/stream/protocol";
+import type { Traits } from "../../src/stream/traits";
 
 export const HELLO: Hello = {
   type: "hello",
@@ -79,6 +80,27 @@ export function arrive(mirror: Mirror, objects: Description[], at: LatLon = [0, 
     mirror,
     objects.map(({ key }) => ({ key, at })),
   );
+}
+
+export function setTraits(mirror: Mirror, key: number, traits: Traits): void {
+  mirror.apply({ type: "traits", objects: [{ key, ...traits }] });
+}
+
+/** As the server does it: the description, the traits, and then the frame. */
+export function arriveWith(
+  mirror: Mirror,
+  object: Description,
+  traits: Traits,
+  state: Omit<State, "key"> = {},
+): void {
+  mirror.apply({ type: "added", objects: [object] });
+  setTraits(mirror, object.key, traits);
+  advance(mirror, [{ key: object.key, ...state }]);
+}
+
+/** Lets promises that are already settled run on. */
+export function settle(): Promise<void> {
+  return new Promise((resolve) => setImmediate(resolve));
 }
 
 /** 1000 by 600 pixels. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Mirror } from "../../src/state/mirror";
-import { advance, arrive, assertNear, HELLO, truck } from "./fixtures";
+import { advance, arrive, arriveWith, assertNear, HELLO, setTraits, truck } from "./fixtures";
 
 test("a record's fields are read in their units, with their signs", () => {
   const mirror = new Mirror();
@@ -58,15 +58,18 @@ test("a second hello drops all that was known", () => {
   const removed: string[] = [];
   mirror.removed.listen(({ name }) => removed.push(name));
   arrive(mirror, [truck(1), truck(2)]);
-  mirror.apply({ type: "events", events: [{ time: 1, event: "created" }] });
   mirror.apply(HELLO);
   assert.deepEqual(removed, ["Truck 1", "Truck 2"]);
-  assert.deepEqual([mirror.events, mirror.clock], [[], undefined]);
+  assert.equal(mirror.clock, undefined);
 });
 
-test("only the latest events are kept", () => {
+test("traits are there when an object is placed, and later ones replace them whole", () => {
   const mirror = new Mirror();
-  const events = Array.from({ length: 150 }, (_, time) => ({ time, event: "detected" }));
-  mirror.apply({ type: "events", events });
-  assert.deepEqual(mirror.events, events.slice(50));
+  const seen: unknown[] = [];
+  for (const signal of [mirror.placed, mirror.traitsChanged])
+    signal.listen(({ traits }) => seen.push(traits));
+  arriveWith(mirror, truck(1), { unit: "a" });
+  setTraits(mirror, 1, { engaging: "b" });
+  setTraits(mirror, 2, { engaging: "c" });
+  assert.deepEqual(seen, [{ unit: "a" }, { engaging: "b" }]);
 });

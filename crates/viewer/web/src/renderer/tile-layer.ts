@@ -1,11 +1,8 @@
 import { BufferGeometry, Group, LinearFilter, Texture, Vector4 } from "three";
 import type { MapModel } from "../map/map-model";
-import { type Patch, TileCache, tilesInView } from "../map/tiles";
-import { fetchRelief } from "../stream/api";
+import type { Box } from "../map/mercator";
+import { type Patch, type Tile, TileCache, tilesInView } from "../map/tiles";
 import { flatMesh, type Shaders, type Uniforms, withSquare } from "./gpu";
-
-/** 100 MB of textures. */
-const TILES_KEPT = 384;
 
 const SHADERS: Shaders = {
   vertex: `
@@ -29,60 +26,80 @@ void main() {
 
 type TileTexture = Texture<ImageBitmap>;
 
-/** The server's shaded relief. */
-export class ReliefLayer {
+export interface TileSet {
+  load(tile: Tile): Promise<ImageBitmap>;
+  /** Each takes a quarter of a megabyte. */
+  kept: number;
+  deepest?: number;
+}
+
+/** Pictures of the ground. */
+export class TileLayer {
   readonly group = new Group();
   private readonly square = withSquare(new BufferGeometry());
   private readonly cache: TileCache<TileTexture>;
-  private readonly pool: ReturnType<ReliefLayer["addMesh"]>[] = [];
+  private readonly pool: ReturnType<TileLayer["addMesh"]>[] = [];
 
   constructor(
     private readonly map: MapModel,
     private readonly uniforms: Uniforms,
+    private readonly set: TileSet,
     changed: () => void,
   ) {
     this.cache = new TileCache(
       {
-        load: async ({ z, x, y }) => toTexture(await fetchRelief(z, x, y)),
+        load: async (tile) => toTexture(await set.load(tile)),
         release(texture) {
           texture.dispose();
           texture.image.close();
         },
         changed,
       },
-      TILES_KEPT,
+      set.kept,
     );
-    // The next run at this address may have other terrain.
-    map.mirror.started.listen(() => this.cache.clear());
+  }
+
+  clear(): void {
+    this.cache.clear();
   }
 
   get loading(): boolean {
     return this.cache.busy;
   }
 
-  update(): void {
-    const { view, terrain, mirror } = this.map;
-    // Until the first frame, the view has not found its place.
-    const patches = terrain && mirror.clock ? this.cache.patches(tilesInView(view, terrain)) : [];
+  /** Draws only within `covers`. */
+  update(covers: Box | undefined): void {
+    const patches = covers
+      ? this.cache.patches(tilesInView(this.map.view, covers, this.set.deepest))
+      : [];
     for (const { mesh } of this.pool) mesh.visible = false;
     patches.forEach((patch, index) => {
       this.pool[index] ??= this.addMesh();
-      this.show(patch, this.pool[index]);
+      if (covers) this.show(patch, covers, this.pool[index]);
     });
   }
 
   private show(
     { tile, source, image }: Patch<TileTexture>,
-    target: ReturnType<ReliefLayer["addMesh"]>,
+    covers: Box,
+    target: ReturnType<TileLayer["addMesh"]>,
   ): void {
     const { view } = this.map;
-    const { left, top } = view.box();
-    const x = (column: number) => (column / 2 ** tile.z - left) * view.scale;
-    const y = (row: number) => (row / 2 ** tile.z - top) * view.scale;
-    const part = 2 ** (source.z - tile.z);
-    const [u, v] = [tile.x * part - source.x, tile.y * part - source.y];
-    target.onScreen.value.set(x(tile.x), y(tile.y), x(tile.x + 1), y(tile.y + 1));
-    target.inImage.value.set(u, v, u + part, v + part);
+    const shown = view.box();
+    const side = 2 ** -tile.z;
+    const turn = Math.floor(tile.x * side - covers.right) + 1;
+    // Cut to the view as well, because a float cannot hold the far corner of a magnified tile.
+    const left = Math.max(tile.x * side, covers.left + turn, shown.left);
+    const right = Math.min((tile.x + 1) * side, covers.right + turn, shown.right);
+    const top = Math.max(tile.y * side, covers.top, shown.top);
+    const bottom = Math.min((tile.y + 1) * side, covers.bottom, shown.bottom);
+    if (left >= right || top >= bottom) return;
+    const x = (at: number) => (at - shown.left) * view.scale;
+    const y = (at: number) => (at - shown.top) * view.scale;
+    const u = (at: number) => at * 2 ** source.z - source.x;
+    const v = (at: number) => at * 2 ** source.z - source.y;
+    target.onScreen.value.set(x(left), y(top), x(right), y(bottom));
+    target.inImage.value.set(u(left), v(top), u(right), v(bottom));
     target.image.value = image;
     target.mesh.visible = true;
   }
