@@ -27,7 +27,24 @@ const COUNT_GPU_OBJECTS = `
     }
   }`;
 /** One kind of visualizer that was never freed would hold several times this. */
-const HEAP_SLACK_BYTES = 500_000;
+const HEAP_SLACK_BYTES = 400_000;
+
+const platoon = (name: string, force: string, east: number, north: number) => `
+[[unit]]
+name = "${name}"
+type = "sim:units.tank-platoon"
+force = "${force}"
+at = { east = ${east}, north = ${north} }
+rules = "hold"
+formation = "line"
+spacing = 150`;
+const SCENARIO = [
+  'format = 1\nrate = 5\nterrain = { engine = "flat" }',
+  platoon("Alpha", "friendly", 0, 0),
+  ...Array.from({ length: 24 }, (_, n) =>
+    platoon(`Red ${n}`, "opposing", (n % 3) * 700 - 700, 400 + n * 40),
+  ),
+].join("\n");
 
 describe("the panels in a browser", () => {
   const errors: Error[] = [];
@@ -47,7 +64,8 @@ describe("the panels in a browser", () => {
       join(folder, "visuals", "broken.js"),
       "export default () => { throw new Error('on purpose') }",
     );
-    demo = await startTheatrum(["demo"], folder);
+    await writeFile(join(folder, "scenario.toml"), SCENARIO);
+    demo = await startTheatrum(["run", "scenario.toml"], folder);
     browser = await launchBrowser();
     page = await openViewer(browser, demo.address, errors, COUNT_GPU_OBJECTS);
     await press("Pause");
@@ -73,33 +91,36 @@ describe("the panels in a browser", () => {
     await press("Dismiss the warnings");
   });
 
-  test("collapsing a unit changes the tree and the map, and expanding it undoes that", async () => {
-    await rest();
-    const expanded = await friendlyPixels(page);
-    const member = tree().getByText("Alpha", { exact: true });
-    await tree().getByText("Blue battalion").scrollIntoViewIfNeeded();
+  test("a collapsed unit is one symbol and one row, and an expanded one is its members", async () => {
+    const widthDrawn = async () => {
+      await rest();
+      const columns = [...(await friendlyPixels(page))].map(
+        (pixel) => pixel % (page.viewportSize()?.width ?? 1),
+      );
+      return Math.max(...columns) - Math.min(...columns);
+    };
+    const member = tree().getByText("Alpha-4");
     await member.waitFor();
-    await press("Collapse Blue battalion");
+    const expanded = await widthDrawn();
+    await press("Collapse Alpha");
     await member.waitFor({ state: "detached" });
-    await rest();
-    const collapsed = await friendlyPixels(page);
-    const differences = (pixels: Set<number>) =>
-      [...pixels].filter((pixel) => !expanded.has(pixel)).length +
-      [...expanded].filter((pixel) => !pixels.has(pixel)).length;
-    assert.ok(differences(collapsed) > 0);
-    await press("Expand Blue battalion");
+    const collapsed = await widthDrawn();
+    assert.ok(
+      collapsed > 0 && collapsed < expanded / 2,
+      `${collapsed} pixels wide, from ${expanded}`,
+    );
+    await press("Expand Alpha");
     await member.waitFor();
-    await rest();
-    assert.ok(differences(await friendlyPixels(page)) < differences(collapsed));
+    assert.equal(await widthDrawn(), expanded);
   });
 
   test("a force's picture leaves another force's units out of the tree", async () => {
-    await page.getByRole("searchbox").fill("Red regiment");
-    await tree().getByText("Red regiment").waitFor();
+    await page.getByRole("searchbox").fill("Red 17");
+    await tree().getByText("Red 17", { exact: true }).waitFor();
     await page.getByLabel("Picture").selectOption("friendly");
-    await tree().getByText("Nothing matches.").waitFor();
+    await tree().getByText("Red 17", { exact: true }).waitFor({ state: "detached" });
     await page.getByLabel("Picture").selectOption("");
-    await tree().getByText("Red regiment").waitFor();
+    await tree().getByText("Red 17", { exact: true }).waitFor();
     await page.getByRole("searchbox").press("Escape");
   });
 
@@ -134,10 +155,10 @@ describe("the panels in a browser", () => {
 
   test("the editor's change shows at once, and is saved as data", async () => {
     await rest();
-    const before = (await friendlyPixels(page)).size;
+    assert.ok((await friendlyPixels(page)).size > 0);
     await page.getByRole("tab", { name: "Visuals" }).click();
     await press("Remove symbol");
-    await eventually("fewer symbols", async () => (await friendlyPixels(page)).size < before / 2);
+    await eventually("the symbols go", async () => (await friendlyPixels(page)).size === 0);
     await press("Save visuals");
     await page.getByRole("button", { name: "Save visuals", disabled: true }).waitFor();
     const { elements } = JSON.parse(await readFile(join(folder, "visuals.json"), "utf8"));
