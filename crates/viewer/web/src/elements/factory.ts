@@ -32,6 +32,8 @@ export class VisualizerFactory {
   private readonly builders = new Map<string, VisualizerBuilder>();
 
   register(kind: string, builder: VisualizerBuilder): this {
+    if (this.builders.has(kind))
+      throw new Error(`the kind "${kind}" is taken; choose another name`);
     this.builders.set(kind, builder);
     return this;
   }

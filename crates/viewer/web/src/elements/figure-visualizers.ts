@@ -52,7 +52,7 @@ export function registerFigureVisualizers(factory: VisualizerFactory): Visualize
       "command-lines",
       sketching(() => undefined, commandLines),
     )
-    .register("marker", (context) => new Following(context, markerTraits, marker))
+    .register("stock-marker", (context) => new Following(context, markerTraits, marker))
     .register("fire-line", (context) => new FireLine(context));
 }
 

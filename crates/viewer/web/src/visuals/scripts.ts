@@ -25,8 +25,6 @@ export function scriptApi(factory: VisualizerFactory, mirror: Mirror) {
       if (typeof kind !== "string" || typeof build !== "function") {
         throw new Error("registerVisualizer needs a name and a function");
       }
-      if (factory.kinds.includes(kind))
-        throw new Error(`the kind "${kind}" is taken; choose another name`);
       factory.register(
         kind,
         (context) => new ScriptedVisualizer(context, factory, build as ScriptBuilder),

@@ -1,5 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
 import { findDefinition, type VisualizerDefinition } from "../../elements/definitions";
+import { VisualizerFactory } from "../../elements/factory";
+import { builtInVisualizers } from "../../elements/visualizers";
+import { registerGlobeVisualizers } from "../../globe";
+import { MAP_MODEL_SET } from "../../map/map-model";
 import type { Session } from "../../session";
 import { MODEL_SETS } from "../../visuals/check";
 import {
@@ -76,7 +80,7 @@ export function DefinitionEditor({ session }: { session: Session }) {
         <Choice
           label="Add a visualizer"
           value=""
-          options={[["", "Add a visualizer…"], ...session.factory.kinds]}
+          options={[["", "Add a visualizer…"], ...kindsFor(session, modelSet)]}
           onChange={(kind) => set([...visualizers, { kind }])}
         />
         <button type="button" class="push" disabled={!isOwn} onClick={() => set(undefined)}>
@@ -85,6 +89,13 @@ export function DefinitionEditor({ session }: { session: Session }) {
       </div>
     </>
   );
+}
+
+/** Leaves out the built-in kinds that draw only in the other view. */
+function kindsFor({ factory }: Session, modelSet: string): string[] {
+  const others = modelSet === MAP_MODEL_SET ? new VisualizerFactory() : builtInVisualizers();
+  if (modelSet === MAP_MODEL_SET) registerGlobeVisualizers(others);
+  return factory.kinds.filter((kind) => !others.kinds.includes(kind));
 }
 
 interface RowProps {
