@@ -96,9 +96,10 @@ impl<'a> Outgoing<'a> {
         self.referred
     }
 
-    /// The objects that pass a test, which runs on all the world's threads. They are in no set order.
-    pub fn select(&self, test: impl Fn(Object<'_>) -> bool + Send + Sync) -> Vec<Object<'a>> {
-        self.world.select(test)
+    /// The objects that `retain` leaves, in no set order. It is given a page of them at a time, on
+    /// all the world's threads.
+    pub fn select(&self, retain: impl Fn(&mut Vec<Object<'_>>) + Send + Sync) -> Vec<Object<'a>> {
+        self.world.select(retain)
     }
 }
 

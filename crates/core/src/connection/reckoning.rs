@@ -52,7 +52,7 @@ impl Reckoning {
     }
 
     /// The state at a time, always worked out from the report.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, time: f64) -> Kinematics {
         let (seconds, Kinematics { mut position, mut velocity, mut orientation }) =
             (time - self.time, self.start);

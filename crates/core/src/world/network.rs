@@ -143,12 +143,13 @@ impl World {
 
     pub(crate) fn select(
         &self,
-        test: impl Fn(Object<'_>) -> bool + Send + Sync,
+        retain: impl Fn(&mut Vec<Object<'_>>) + Send + Sync,
     ) -> Vec<Object<'_>> {
         let mut found: Vec<_> = self.view.pages().map(|page| (page, Vec::new())).collect();
         self.workers.for_count(self.view.len()).for_each(found.iter_mut(), |(page, found)| {
-            let objects = (0..page.len()).map(|row| Object { page, row });
-            found.extend(objects.filter(|object| test(*object)));
+            let mut objects = (0..page.len()).map(|row| Object { page, row }).collect();
+            retain(&mut objects);
+            found.extend_from_slice(&objects);
         });
         found.into_iter().flat_map(|(_, found)| found).collect()
     }

@@ -5,12 +5,13 @@ mod gear;
 mod outbox;
 mod shots;
 mod turn;
+mod watch;
 
 use std::collections::BTreeSet;
 
 pub(super) use outbox::Outbox;
 pub(super) use shots::Shots;
-use theatrum_core::{Handle, Object, ObjectKind, Outgoing, Path, Reckoning, Uuid, WorldView};
+use theatrum_core::{Object, ObjectKind, Outgoing, Path, Reckoning, Uuid, WorldView};
 use theatrum_geo::DVec3;
 
 use super::meaning::condition::{DEACTIVATED, appearance_of};
@@ -21,6 +22,7 @@ use crate::timeline::Timeline;
 use bodies::{Pressing, Report};
 use gear::SentGear;
 use turn::{Cause, Turn};
+use watch::Watch;
 
 /// The components whose changes go out at once.
 pub(super) const FOLLOWED: [&str; 15] = [
@@ -43,23 +45,6 @@ pub(super) const FOLLOWED: [&str; 15] = [
 /// However few objects there are, this many heartbeats may go in one frame.
 const LEAST_ALLOWANCE: f64 = 32.0;
 const AT_ONCE: f64 = f64::MIN;
-
-/// What each frame looks at. It is apart from the rest, so that this reads little memory.
-#[derive(Clone, Copy)]
-struct Watch {
-    object: Option<Handle>,
-    /// When its next heartbeat of any sort is due. Never, if it is not sent.
-    due: f64,
-    /// What peers reckon by, if it moves.
-    reckoning: Reckoning,
-    moves: bool,
-}
-
-impl Default for Watch {
-    fn default() -> Self {
-        Self { object: None, due: f64::INFINITY, reckoning: Reckoning::default(), moves: false }
-    }
-}
 
 #[derive(Default)]
 struct Sent {
@@ -104,11 +89,17 @@ impl Publisher {
     pub fn tell(&mut self, frame: &Outgoing<'_>, occasion: &Occasion<'_>, outbox: &mut Outbox) {
         frame.removed().for_each(|object| self.withdraw(object, occasion, outbox));
         let (watches, gauge) = (&self.watches, Gauge::new(occasion.settings.thresholds));
-        let picked = frame.select(|object| match watches.get(object.slot()) {
-            Some(watch) if watch.object == Some(object.handle()) => {
-                watch.due <= occasion.now || watch.strain(object, &gauge, occasion) > Gauge::NEAR
-            }
-            _ => true,
+        let picked = frame.select(|objects| {
+            // The table is not in the objects' order. Asking for all its rows first lets the waits overlap.
+            let rows = objects.iter().filter_map(|object| watches.get(object.slot()));
+            std::hint::black_box(rows.fold(0, |bits, watch| bits ^ watch.touch()));
+            objects.retain(|object| match watches.get(object.slot()) {
+                Some(watch) if watch.object == Some(object.handle()) => {
+                    watch.due <= occasion.now
+                        || watch.strain(*object, &gauge, occasion.frame_time) > Gauge::NEAR
+                }
+                _ => true,
+            })
         });
         // Spread out, so that neither the start nor the heartbeats after it overflow a receiver.
         let elapsed = self.last_call.replace(occasion.now).map_or(0.0, |last| occasion.now - last);
@@ -151,7 +142,7 @@ impl Publisher {
         let is_sent =
             identity.is_published() && object.kind() != ObjectKind::Marker && !is_withheld;
         let due = if is_sent { AT_ONCE } else { f64::INFINITY };
-        self.watches[slot] = Watch { object: Some(object.handle()), due, ..Watch::default() };
+        self.watches[slot] = Watch::new(object.handle(), due);
         self.sent[slot] = Sent { state_due: AT_ONCE, note_due: AT_ONCE, ..Sent::default() };
     }
 
@@ -233,16 +224,5 @@ impl Publisher {
     ) {
         let objects = objects.iter().filter_map(|uuid| occasion.world.by_uuid(*uuid));
         objects.for_each(|object| self.withdraw(object, occasion, outbox));
-    }
-}
-
-impl Watch {
-    #[inline]
-    fn strain(&self, object: Object<'_>, gauge: &Gauge, occasion: &Occasion<'_>) -> f64 {
-        if self.moves {
-            gauge.strain(&self.reckoning.at(occasion.frame_time), object.kinematics())
-        } else {
-            0.0
-        }
     }
 }

@@ -43,7 +43,7 @@ impl Turn<'_> {
             self.tell_note();
         }
         if is_reshaped
-            || self.watch.strain(object, gauge, occasion) > 1.0
+            || self.watch.strain(object, gauge, occasion.frame_time) > 1.0
             || self.is_state_due()
             || self.looks_different()
         {
@@ -79,7 +79,7 @@ impl Turn<'_> {
     fn is_state_due(&self) -> bool {
         let (frame, glance) = (self.occasion.world.frame(), &self.sent.glance);
         let is_late = self.occasion.now - self.sent.state_due > 0.2;
-        let has_rates = glance.is_just_before(frame) || self.watch.reckoning.is_at_rest();
+        let has_rates = glance.is_just_before(frame) || self.watch.is_at_rest();
         self.is_due(self.sent.state_due)
             && (has_rates || is_late || self.occasion.timeline.is_paused)
     }
@@ -95,7 +95,7 @@ impl Turn<'_> {
         parts::have_strayed(
             &self.sent.parameters,
             &self.parameters(),
-            frame_time - self.watch.reckoning.time,
+            frame_time - self.watch.time,
             limits,
         )
     }
@@ -159,7 +159,9 @@ impl Turn<'_> {
             &Report { object, reckoning: &reckoning, appearance, parameters: &parameters }
                 .to_pdu(settings, world),
         );
-        (self.watch.reckoning, self.watch.moves) = (reckoning, !object.kind().is_graphic());
+        if !object.kind().is_graphic() {
+            self.watch.follow(&reckoning);
+        }
         (self.sent.has_been, self.sent.appearance, self.sent.parameters) =
             (true, appearance, parameters);
         self.sent.state_due = now + self.heartbeat();
