@@ -19,9 +19,7 @@ use super::wire::Wire;
 use super::{Application, Settings};
 use crate::timeline::Timeline;
 
-/// Seconds between the looks for what has timed out.
-const SWEEP_PERIOD: f64 = 0.2;
-/// Objects that one message asks for, and that one sweep does.
+/// Objects that one message asks for, and that one frame does.
 const MOST_IN_ONE_ASK: usize = 60;
 const MOST_ASKED: usize = 1200;
 /// More warnings than this are left to the status.
@@ -40,13 +38,11 @@ pub struct DisConnection {
     management: Management,
     outbox: Outbox,
     timeline: Timeline,
-    /// The timeline's counts when they were last acted on.
-    anchors: u64,
+    /// The timeline's count when it was last acted on.
     paces: u64,
-    /// The wall clock at the first call, at the latest, and at the last sweep.
+    /// The wall clock at the first call, and at the latest.
     pub(super) opened: Option<f64>,
     pub(super) now: f64,
-    swept: f64,
     missed: Vec<NetworkId>,
     was_leading: bool,
     pub(super) has_own_objects: bool,
@@ -79,11 +75,9 @@ impl DisConnection {
             shots: Shots::default(),
             management: Management::default(),
             timeline: Timeline::default(),
-            anchors: 0,
             paces: 0,
             opened: None,
             now: 0.0,
-            swept: f64::MIN,
             missed: Vec::new(),
             was_leading: false,
             has_own_objects,
@@ -229,13 +223,8 @@ impl Connection for DisConnection {
                 .into_iter()
                 .for_each(|gone| roll.remove_all_of(gone, now));
         }
-        if std::mem::replace(&mut self.anchors, self.timeline.anchors) != self.timeline.anchors {
-            roll.retell_motion();
-        }
-        if now - self.swept >= SWEEP_PERIOD {
-            (self.swept, self.missed) = (now, roll.sweep(now));
-            self.tally.measure(now);
-        }
+        self.missed = roll.sweep(now, self.timeline.anchors);
+        self.tally.measure(now);
         let common = self.sharing.as_ref().map(|sharing| &sharing.portion.common);
         let gone = roll.tell(&Audience { world, timeline: &self.timeline, now, common }, news);
         news.extend(later.into_iter().chain(gone));

@@ -115,7 +115,10 @@ impl DisConnection {
 
     /// What to say if only other exercises are heard.
     pub(super) fn wrong_exercise(&self) -> Option<String> {
-        let others = self.tally.other_exercises.iter().filter(|_| self.tally.senders.is_empty());
+        let is_ours_silent = || self.tally.types.iter().all(|[received, _]| received.total == 0);
+        let others = Some(&self.tally.other_exercises)
+            .filter(|others| !others.is_empty() && is_ours_silent())?;
+        let others = others.iter();
         let (busiest, _) = others.max_by_key(|(_, source)| source.pdus.total)?;
         let ours = self.settings.exercise;
         Some(format!(

@@ -5,6 +5,7 @@ pub(super) mod occurrences;
 pub(super) mod order;
 mod record;
 mod roll;
+mod sweep;
 mod telling;
 
 use std::collections::BTreeSet;

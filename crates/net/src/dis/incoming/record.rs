@@ -50,6 +50,8 @@ pub(in crate::dis) struct Record {
     pub(super) waiting_since: Option<f64>,
     pub(super) asked: f64,
     pub(super) untold: u8,
+    /// The timeline's count of anchors when the world was last told how it moves.
+    pub(super) anchors: u64,
 }
 
 #[derive(Default)]

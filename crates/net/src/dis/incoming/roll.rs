@@ -7,6 +7,7 @@ use theatrum_core::NetworkId;
 use super::gear::Gear;
 use super::order::Arrival;
 use super::record::{Body, GEAR, LEAVES, NOTE, OTHER, Record};
+use super::sweep::Sweep;
 use crate::dis::extras::{self, Note};
 use crate::dis::meaning::condition::{APPEARANCE_DATUM, DEACTIVATED};
 use crate::dis::meaning::equipment::is_transponder;
@@ -19,10 +20,8 @@ use crate::dis::{Application, Settings};
 const MOST_WEIGHT: usize = 256 << 20;
 /// Past that weight, only PDUs of up to this many bytes are taken.
 const LIGHT: usize = 400;
-/// Seconds for which a removed object is remembered, so that a late update does not bring it back.
-const MOURNING: f64 = 5.0;
 /// After this many heartbeats of silence another object may take over an identity.
-const LAPSE: f64 = 1.2;
+pub(super) const LAPSE: f64 = 1.2;
 
 /// How one PDU came.
 #[derive(Clone, Copy)]
@@ -41,12 +40,13 @@ pub(in crate::dis) struct Roll {
     pub(super) untold: Vec<NetworkId>,
     /// Those of them that wait for a frame with room for their discovery.
     pub(super) queued: VecDeque<NetworkId>,
-    weight: usize,
+    pub(super) weight: usize,
+    pub(super) sweep: Sweep,
     pub warnings: Vec<String>,
 }
 
 /// Notes what the world is to be told, and lists the record if it is not listed yet.
-fn mark(changes: u8, id: NetworkId, record: &mut Record, untold: &mut Vec<NetworkId>) {
+pub(super) fn mark(changes: u8, id: NetworkId, record: &mut Record, untold: &mut Vec<NetworkId>) {
     untold.extend((record.untold == 0 && changes != 0).then_some(id));
     record.untold |= changes;
 }
@@ -59,6 +59,7 @@ impl Roll {
             untold: Vec::new(),
             queued: VecDeque::new(),
             weight: 0,
+            sweep: Sweep::default(),
             warnings: Vec::new(),
         }
     }
@@ -263,53 +264,6 @@ impl Roll {
             self.records.entry(id).and_modify(|record| record.untold = 0);
         }
         self.weight = 0;
-    }
-
-    /// Has the world told again how everything moves, since our clock has changed.
-    pub fn retell_motion(&mut self) {
-        for (id, record) in self.records.iter_mut().filter(|(_, record)| record.is_shown) {
-            let changes = record.body.as_ref().map_or(0, |body| body.changes_since(body));
-            mark(changes, *id, record, &mut self.untold);
-        }
-    }
-
-    /// Times objects out, and returns Theatrum engines' objects that should be asked for.
-    pub fn sweep(&mut self, now: f64) -> Vec<NetworkId> {
-        let (settings, untold, mut missed, mut weight) =
-            (&self.settings, &mut self.untold, Vec::new(), 0);
-        self.records.retain(|id, record| {
-            let (heartbeat, beats) = (record.heartbeat(settings), &settings.heartbeats);
-            let Some(body) = record.body.as_ref().filter(|_| !record.is_gone) else {
-                let kept_for = if record.is_gone { MOURNING } else { settings.timeout * heartbeat };
-                weight += record.weight();
-                return record.untold != 0 || now - record.touched < kept_for;
-            };
-            let silence = now - record.order.heard();
-            let is_missed =
-                silence > LAPSE * heartbeat || (record.note.is_none() && !record.is_shown);
-            if body.has_mark() && is_missed && now - record.asked > 0.4 {
-                record.asked = now;
-                missed.push(*id);
-            }
-            if silence > settings.timeout * heartbeat {
-                (record.is_gone, record.touched, record.gear) = (true, now, None);
-                mark(LEAVES, *id, record, untold);
-            } else if record.waiting_since.is_some() {
-                mark(OTHER, *id, record, untold);
-            }
-            // Many senders tell of radios no more often than of their entities.
-            let heartbeats =
-                [beats.emission.0, beats.transmitter.0.max(heartbeat), beats.iff.0.max(heartbeat)];
-            if record.gear.as_mut().is_some_and(|gear| {
-                gear.expire(heartbeats.map(|beat| now - settings.timeout * beat))
-            }) {
-                mark(GEAR, *id, record, untold);
-            }
-            weight += record.weight();
-            true
-        });
-        self.weight = weight;
-        missed
     }
 
     pub(super) fn warn(&mut self, warning: String) {

@@ -17,7 +17,7 @@ use crate::interface::slew;
 use crate::thresholds::hastened;
 use crate::timeline::Timeline;
 
-/// Creating more objects in one frame would hold it up. The rest wait for the next.
+/// Creating more objects in one frame would hold it up, so the rest wait. Long lists count for more.
 const MOST_DISCOVERIES: usize = 2000;
 /// A point of a route that is more metres than this above our ground is meant for aircraft.
 const ALOFT: f64 = 150.0;
@@ -36,12 +36,13 @@ impl Roll {
     /// Adds the news of objects that are there, and returns those that have gone.
     pub fn tell(&mut self, audience: &Audience<'_>, news: &mut Vec<News>) -> Vec<News> {
         let (mut discoveries, mut gone, mut twins) = (0, Vec::new(), Vec::new());
-        let mut ids: Vec<_> =
-            self.queued.drain(..MOST_DISCOVERIES.min(self.queued.len())).collect();
-        ids.append(&mut self.untold);
-        for id in ids {
+        let mut fresh = std::mem::take(&mut self.untold).into_iter();
+        while let Some(id) =
+            fresh.next().or_else(|| self.queued.pop_front_if(|_| discoveries < MOST_DISCOVERIES))
+        {
             let Some(record) = self.records.get_mut(&id) else { continue };
             let untold = std::mem::take(&mut record.untold);
+            record.anchors = audience.timeline.anchors;
             if untold & LEAVES != 0 && std::mem::take(&mut record.is_shown) {
                 if record.is_gone { &mut gone } else { &mut *news }.push(News::Gone(id));
             }
@@ -63,12 +64,13 @@ impl Roll {
                 twins.extend(
                     audience.common.filter(|common| !common.contains(&uuid)).map(|_| (id, name)),
                 );
-            } else if discoveries == MOST_DISCOVERIES {
+            } else if discoveries >= MOST_DISCOVERIES {
                 record.untold = OTHER;
                 self.queued.push_back(id);
             } else if !waits && teller.has_enough_points() {
                 news.push(teller.state(u8::MAX));
-                (record.is_shown, discoveries) = (true, discoveries + 1);
+                (record.is_shown, discoveries) =
+                    (true, discoveries + 1 + body.parameters().len() / 4 + record.weight() / 256);
             }
             record.waiting_since = waits.then_some(since);
         }
