@@ -147,11 +147,11 @@ impl DisConnection {
                 .into_iter()
                 .filter_map(|id| world.by_network_id(id))
                 .for_each(|object| self.publisher.repeat(object)),
-            Other::Message(from, Message::Announce(said), arrival) => {
+            Other::Message(from, Message::Announce(said), heard) => {
                 if self
                     .sharing
                     .as_mut()
-                    .is_some_and(|sharing| sharing.hear(from, *said, arrival, world, news))
+                    .is_some_and(|sharing| sharing.hear(from, *said, heard, world, news))
                 {
                     self.publisher.repeat_all(true);
                 }
@@ -225,8 +225,8 @@ impl Connection for DisConnection {
         }
         self.missed = roll.sweep(now, self.timeline.anchors);
         self.tally.measure(now);
-        let common = self.sharing.as_ref().map(|sharing| &sharing.portion.common);
-        let gone = roll.tell(&Audience { world, timeline: &self.timeline, now, common }, news);
+        let sharing = self.sharing.as_ref();
+        let gone = roll.tell(&Audience { world, timeline: &self.timeline, now, sharing }, news);
         news.extend(later.into_iter().chain(gone));
         self.warn(news);
         Ok(())
@@ -247,7 +247,9 @@ impl Connection for DisConnection {
         if std::mem::replace(&mut self.paces, timeline.paces) != timeline.paces {
             self.publisher.repeat_all(false);
         }
-        if let Some(said) = self.sharing.as_mut().and_then(|sharing| sharing.announce(frame, now)) {
+        if let Some(said) =
+            self.sharing.as_mut().and_then(|sharing| sharing.announce(frame, now, timeline))
+        {
             self.outbox.put_message(us.numbering(0), &Message::Announce(said.into()));
         }
         let withheld = self

@@ -291,3 +291,19 @@ fn owning_a_unit_brings_all_that_is_under_it_and_nothing_above() {
             && engine.awaits("bravo")
     );
 }
+
+#[test]
+fn engines_whose_clocks_have_slipped_apart_agree_on_where_things_are_at_each_time() {
+    let (ether, jet) =
+        (Ether::new(), actor("Jet", "vehicles.air.fighter", "friendly", (0, 0), "speed = 200"));
+    let jet = jet.replace("north = 0", "north = 0, alt = 3000");
+    let [mut blue, mut red] = [owning("friendly", 1, 1), owning("opposing", 2, 1)]
+        .map(|builder| ether.join(field(builder, &jet)));
+    ether.run(&mut [&mut blue, &mut red], 3.0);
+    ether.run(&mut [&mut blue], 0.6);
+    ether.run(&mut [&mut blue, &mut red], 3.0);
+    let (frame, truth) = (blue.frame(), blue.find("Jet").unwrap().position());
+    ether.run(&mut [&mut blue, &mut red], 0.6);
+    assert_eq!(red.frame(), frame);
+    assert!(red.find("Jet").unwrap().position().distance(truth) < 1.0);
+}

@@ -11,8 +11,7 @@ mod telling;
 use std::collections::BTreeSet;
 
 pub(super) use record::{Body, Record};
-use roll::Heard;
-pub(super) use roll::Roll;
+pub(super) use roll::{Heard, Roll};
 pub(super) use telling::Audience;
 use theatrum_core::NetworkId;
 
@@ -29,7 +28,7 @@ use order::Arrival;
 /// What is not about one object's state, and is left for the connection.
 pub(super) enum Other {
     Pdu(Pdu),
-    Message(Application, Message, Arrival),
+    Message(Application, Message, Heard),
 }
 
 /// Takes in the PDUs of one exercise.
@@ -86,7 +85,7 @@ impl Intake {
                         .roll
                         .hear_note(data.addresses.from, *note, Heard { bytes, ..heard })
                         .map(|()| None),
-                    other => Ok(other.map(|(message, _)| Other::Message(sender, message, arrival))),
+                    other => Ok(other.map(|(message, _)| Other::Message(sender, message, heard))),
                 }
             }
             // These are counted, and nothing here acts on them.

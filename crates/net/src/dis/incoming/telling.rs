@@ -1,7 +1,5 @@
 //! Turning what has been heard into news for the world.
 
-use std::collections::BTreeSet;
-
 use theatrum_core::value::{Value, json};
 use theatrum_core::{
     News, ObjectKind, Reckoning, RemoteState, Shape, Shared, Uuid, Vertex, WorldView,
@@ -12,6 +10,7 @@ use super::record::{Body, CONDITION, GEAR, LEAVES, MOTION, NOTE, OTHER, PARTS, R
 use super::{Roll, gear};
 use crate::dis::meaning::condition::{self, FROZEN};
 use crate::dis::meaning::{force_of, parts};
+use crate::dis::sharing::Sharing;
 use crate::dis::{Application, Settings};
 use crate::interface::slew;
 use crate::thresholds::hastened;
@@ -21,6 +20,8 @@ use crate::timeline::Timeline;
 const MOST_DISCOVERIES: usize = 2000;
 /// A point of a route that is more metres than this above our ground is meant for aircraft.
 const ALOFT: f64 = 150.0;
+/// A peer whose clock is more real seconds than this from ours is reckoned by the wall clock.
+const MOST_SKEW: f64 = 1.0;
 const MOST_NOTED_COMPONENTS: usize = 64;
 
 /// The world, and what is needed to put news in its terms.
@@ -28,8 +29,7 @@ pub(in crate::dis) struct Audience<'a> {
     pub world: &'a WorldView,
     pub timeline: &'a Timeline,
     pub now: f64,
-    /// In a shared scenario, the UUIDs of the objects that every engine loads.
-    pub common: Option<&'a BTreeSet<Uuid>>,
+    pub sharing: Option<&'a Sharing>,
 }
 
 impl Roll {
@@ -62,7 +62,10 @@ impl Roll {
             let waits = body.has_mark() && record.note.is_none() && audience.now - since < patience;
             if let Some((uuid, name)) = teller.twin() {
                 twins.extend(
-                    audience.common.filter(|common| !common.contains(&uuid)).map(|_| (id, name)),
+                    audience
+                        .sharing
+                        .filter(|sharing| !sharing.portion.common.contains(&uuid))
+                        .map(|_| (id, name)),
                 );
             } else if discoveries >= MOST_DISCOVERIES {
                 record.untold = OTHER;
@@ -93,13 +96,22 @@ impl Teller<'_> {
     /// Our own copy of this object of a shared scenario, if we have one.
     fn twin(&self) -> Option<(Uuid, String)> {
         let (uuid, world) =
-            (self.audience.common.and(self.record.note.as_ref())?.note.uuid, self.audience.world);
+            (self.audience.sharing.and(self.record.note.as_ref())?.note.uuid, self.audience.world);
         let ours = world.by_uuid(uuid).filter(|object| !object.identity().is_remote())?;
         Some((uuid, ours.name().to_owned()))
     }
 
     fn has_enough_points(&self) -> bool {
         !matches!(self.body, Body::Process(process) if process.points.len() < self.body.object_type().kind().fewest_points())
+    }
+
+    /// The simulated time at which it was true. Engines that share a scenario start a little apart,
+    /// and by its own engine's clock each has the other's objects where they are at that time.
+    fn time(&self) -> f64 {
+        let (Audience { timeline, sharing, .. }, dated) = (self.audience, self.record.dated);
+        let (ours, sender) = (timeline.simulated_at(dated), Application::of(self.body.id()));
+        let theirs = sharing.and_then(|sharing| sharing.clock_of(sender, dated, timeline.speed));
+        theirs.filter(|theirs| (theirs - ours).abs() < MOST_SKEW * timeline.speed).unwrap_or(ours)
     }
 
     fn reckoning(&self) -> Reckoning {
@@ -110,7 +122,7 @@ impl Teller<'_> {
             hastened(self.body.reckoning(self.settings.heights), timeline.speed.recip());
         // An object at rest then has the same state whenever it is heard.
         if !reckoning.is_at_rest() {
-            reckoning.time = timeline.simulated_at(self.record.dated);
+            reckoning.time = self.time();
         }
         let [kind, domain, ..] = object_type.fields();
         let is_on_the_surface = matches!(kind, 1 | 3 | 5) || object_type.kind() == ObjectKind::Unit;
@@ -163,7 +175,7 @@ impl Teller<'_> {
                         &entity.parameters,
                         if is_frozen { 0.0 } else { timeline.speed.recip() },
                     );
-                    let age = world.time() - timeline.simulated_at(self.record.dated);
+                    let age = world.time() - self.time();
                     parts.iter_mut().for_each(|part| slew(part, age));
                     let parts = (0..)
                         .zip(parts)

@@ -12,7 +12,9 @@ use theatrum_core::value::{Value, json};
 use theatrum_core::{Command, Force, News, Outgoing, Pace, Share, Uuid, World};
 
 use super::Application;
-use super::incoming::order::{Arrival, Order};
+use super::incoming::Heard;
+use super::incoming::order::Order;
+use crate::timeline::Timeline;
 
 /// Seconds between announcements: as a rule, and while there is something to settle.
 const PERIOD: f64 = 1.0;
@@ -51,6 +53,7 @@ pub(super) struct Sharing {
     time: (f64, f64),
     /// How many have been given.
     errands: u64,
+    anchors: u64,
     announced: f64,
     hurry_until: f64,
     must_announce: bool,
@@ -58,7 +61,7 @@ pub(super) struct Sharing {
 
 impl Sharing {
     pub fn new(portion: Portion, us: Application) -> Self {
-        let (born, leads, peers, signals, clock, time, errands, announced, hurry_until) =
+        let (born, leads, peers, signals, clock, time, errands, anchors, announced, hurry_until) =
             Default::default();
         Self {
             portion,
@@ -71,6 +74,7 @@ impl Sharing {
             clock,
             time,
             errands,
+            anchors,
             announced,
             hurry_until,
             must_announce: true,
@@ -79,6 +83,12 @@ impl Sharing {
 
     pub fn is_held(&self) -> bool {
         self.stage < Stage::Running
+    }
+
+    /// What a peer's simulated clock read at a time on our wall clock.
+    pub fn clock_of(&self, peer: Application, wall: f64, speed: f64) -> Option<f64> {
+        let peer = self.peers.get(&peer).filter(|peer| peer.said.stage == Stage::Running)?;
+        Some(peer.said.frame as f64 * self.time.1 + (wall - peer.dated) * speed)
     }
 
     fn life(&self) -> u64 {
@@ -94,7 +104,7 @@ impl Sharing {
         &mut self,
         from: Application,
         said: Announcement,
-        arrival: Arrival,
+        Heard { arrival, dated, .. }: Heard,
         world: &World,
         news: &mut Vec<News>,
     ) -> bool {
@@ -117,6 +127,7 @@ impl Sharing {
             Some(peer) => peer.update(said, order),
             None => Peer::new(said, order, self.errands),
         };
+        peer.dated = dated;
         self.must_announce |= peer.settle(ours, world, news);
         self.peers.insert(from, peer);
         if is_new && !is_leaving {
@@ -229,7 +240,15 @@ impl Sharing {
     }
 
     /// After a frame: notes what has changed here, and gives an announcement if one is due.
-    pub fn announce(&mut self, frame: &Outgoing<'_>, now: f64) -> Option<Announcement> {
+    pub fn announce(
+        &mut self,
+        frame: &Outgoing<'_>,
+        now: f64,
+        timeline: &Timeline,
+    ) -> Option<Announcement> {
+        // Others date our objects by the last announcement.
+        self.must_announce |=
+            std::mem::replace(&mut self.anchors, timeline.anchors) != timeline.anchors;
         self.time = (frame.time(), frame.dt());
         if self.note_changes(frame) | self.pass_on(frame.referred()) {
             self.hurry(now);

@@ -15,6 +15,8 @@ const MOST_AT_ONCE: usize = 4;
 pub(super) struct Peer {
     pub said: Announcement,
     pub order: Order,
+    /// When that was true, by our wall clock.
+    pub dated: f64,
     /// How many of its errands we have done.
     pub done: u64,
     /// How many of ours it has done, and the rest.
@@ -25,7 +27,7 @@ pub(super) struct Peer {
 impl Peer {
     /// Our errands for it are numbered from `first`, which is past any that it may have done before.
     pub fn new(said: Announcement, order: Order, first: u64) -> Self {
-        Self { said, order, done: 0, acknowledged: first, waiting: VecDeque::new() }
+        Self { said, order, dated: 0.0, done: 0, acknowledged: first, waiting: VecDeque::new() }
     }
 
     pub fn update(self, said: Announcement, order: Order) -> Self {
