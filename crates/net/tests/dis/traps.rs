@@ -77,9 +77,10 @@ fn a_bad_or_unknown_pdu_in_a_bundle_is_counted_and_the_others_are_kept() {
 
 #[test]
 fn a_datagram_of_another_protocol_is_one_flaw() {
-    for bytes in [&b"M-SEARCH * HTTP/1.1\r\n"[..], &[], &[0; 200], &[1; 1400]] {
+    for bytes in [&b"M-SEARCH * HTTP/1.1\r\n"[..], &[0; 200], &[1; 1400]] {
         assert_eq!(decoded(bytes), [Err(Flaw::Version)]);
     }
+    assert_eq!(decoded(&[]), []);
 }
 
 #[test]
