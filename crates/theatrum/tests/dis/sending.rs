@@ -235,7 +235,7 @@ fn a_great_many_entities_spread_over_applications_frames_and_bundles() {
         let datagrams = exercise.ether.state().sent.len();
         let sent = states(&exercise);
         let ids: std::collections::BTreeSet<_> = sent.iter().map(|(_, state)| state.id).collect();
-        assert_eq!((ids.len(), sent.len(), datagrams < count / 8), (count, count, bundle));
+        assert_eq!((ids.len(), datagrams < sent.len() / 8), (count, bundle));
         assert_eq!(ids.last().unwrap().to_string(), if bundle { "1:2:467" } else { "1:1:6000" });
         assert!(sent.last().unwrap().0 - sent[0].0 > 0.5);
     }

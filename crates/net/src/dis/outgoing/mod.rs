@@ -44,6 +44,8 @@ pub(super) const FOLLOWED: [&str; 15] = [
 ];
 /// However few objects there are, this many heartbeats may go in one frame.
 const LEAST_ALLOWANCE: f64 = 32.0;
+/// The second heartbeats of this many objects in a row are spread over a whole period.
+const STAGGER: usize = 1024;
 const AT_ONCE: f64 = f64::MIN;
 
 #[derive(Default)]
@@ -154,7 +156,8 @@ impl Publisher {
         outbox: &mut Outbox,
     ) {
         let (watch, sent) = (&mut self.watches[object.slot()], &mut self.sent[object.slot()]);
-        if !sent.has_been {
+        let is_first = !sent.has_been;
+        if is_first {
             if !cause.may_beat {
                 return;
             }
@@ -162,6 +165,13 @@ impl Publisher {
             self.applications.insert(Application::of(object.identity().network_id()));
         }
         Turn { object, watch, sent, cause, occasion, outbox }.take(gauge);
+        if is_first {
+            // Or objects that came together would beat together for ever.
+            let share = ((self.published - 1) % STAGGER) as f64 / STAGGER as f64;
+            let early = share * (sent.state_due - occasion.now);
+            (sent.state_due, sent.note_due) = (sent.state_due - early, sent.note_due - early);
+            watch.due = watch.due.min(sent.state_due);
+        }
     }
 
     /// Sends an object's final state, if it has been sent at all.
