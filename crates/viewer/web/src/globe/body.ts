@@ -95,7 +95,7 @@ export class Body {
     const [latitude, longitude, reported] = place;
     const { clamped, kind, entity_type } = this.object;
     const ground = terrain.heightAt(latitude, longitude);
-    const isOnGround = carriedBy === undefined && (clamped === true || kind === "static");
+    const isOnGround = !this.object.traits.attached_to && (clamped === true || kind === "static");
     const isSubmerged = entity_type.startsWith("1:4:");
     const free = isSubmerged ? reported : Math.max(reported, ground);
     const altitude = isOnGround ? ground : carriedBy === undefined ? free : reported + carriedBy;

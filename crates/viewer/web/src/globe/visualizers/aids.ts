@@ -3,6 +3,7 @@
 import type { VisualizerContext } from "../../elements/factory";
 import { displayName, printable } from "../../elements/names";
 import { symbolCode } from "../../elements/visualizers";
+import type { Vertex } from "../../stream/protocol";
 import type { Fire } from "../../stream/traits";
 import { type Body, reportedPlace } from "../body";
 import { beamArcs, beamVolume } from "../models/markers";
@@ -24,6 +25,8 @@ import {
 import { vertexPlace } from "./ground";
 import { colourOr, type Draw, inkOf, numberOr, type Prop } from "./prop";
 
+/** A route or an area that looks smaller than this is not named. */
+const LEAST_NAMED_PIXELS = 40;
 const TRACK_POINTS = 60;
 const FIRE_LINE_SECONDS = 4;
 const MOST_CONTACT_LINES = 40;
@@ -35,6 +38,14 @@ function overhead(body: Body): Vec {
 
 function middle(body: Body): Vec {
   return along(body.pose.origin, body.pose.z, body.top * 0.45);
+}
+
+/** Roughly, from a few of its points. */
+function spanInPixels(picture: Picture, points: readonly Vertex[]): number {
+  const [start, ...others] = [0, 0.5, 1].map((share) =>
+    geocentric(vertexPlace(picture, points[Math.ceil((points.length - 1) * share)] as Vertex)),
+  ) as [Vec, Vec, Vec];
+  return Math.max(...others.map((at) => distance(start, at) * picture.view.pixelsPerMetre(at)));
 }
 
 /** With `until`, the symbol gives way to the model once that is so many pixels long. */
@@ -58,6 +69,7 @@ export const drawLabel: Draw = (picture, body, { object, definition }) => {
   const { forward = 0, right = 0, up = 0 } = appearance?.label_offset ?? {};
   const points = object.kind === "route" || object.kind === "area" ? (object.points ?? []) : [];
   const vertex = points[Math.floor(points.length / 2)];
+  if (vertex && spanInPixels(picture, points) < LEAST_NAMED_PIXELS) return;
   const usual = vertex ? geocentric(vertexPlace(picture, vertex)) : overhead(body);
   const at = forward || right || up ? within(body.pose, [forward, -right, up]) : usual;
   const text = appearance?.label ? printable(appearance.label) : displayName(object);

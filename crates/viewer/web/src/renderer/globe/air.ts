@@ -77,11 +77,11 @@ vec3 skylight(float rise) {
   return byHour(rise, vec3(0.05, 0.07, 0.14), vec3(0.27, 0.26, 0.38), vec3(0.25, 0.31, 0.42));
 }
 vec3 overhead(float rise) {
-  return byHour(rise, vec3(0.002, 0.004, 0.014), vec3(0.03, 0.06, 0.19), vec3(0.06, 0.19, 0.6));
+  return byHour(rise, vec3(0.002, 0.004, 0.014), vec3(0.018, 0.055, 0.17), vec3(0.045, 0.17, 0.56));
 }
 vec3 horizon(vec3 ray, float rise) {
   float sunward = dot(ray, sun) * 0.5 + 0.5;
-  vec3 dusk = mix(vec3(0.25, 0.2, 0.3), vec3(1.15, 0.42, 0.13), pow(sunward, 5.0));
+  vec3 dusk = mix(vec3(0.22, 0.2, 0.3), vec3(1.2, 0.46, 0.1), pow(sunward, 6.0));
   return byHour(rise, vec3(0.012, 0.02, 0.045), dusk, vec3(0.46, 0.61, 0.82) + 0.2 * pow(sunward, 12.0));
 }
 

@@ -40,7 +40,7 @@ vec3 continent(vec4 world, vec4 broad) {
 
 vec3 terrain(float height, float steep, vec4 broad, vec4 middle, vec4 fine) {
   float ragged = height + (broad.g - 0.5) * 500.0 + (middle.r - 0.5) * 200.0;
-  vec3 colour = mix(vec3(0.105, 0.175, 0.045), vec3(0.23, 0.225, 0.08), smoothstep(0.3, 0.72, broad.r * 0.6 + middle.g * 0.4));
+  vec3 colour = mix(vec3(0.085, 0.145, 0.045), vec3(0.19, 0.195, 0.08), smoothstep(0.3, 0.72, broad.r * 0.6 + middle.g * 0.4));
   colour = mix(colour, vec3(0.24, 0.2, 0.105), smoothstep(500.0, 1500.0, ragged));
   float scrub = broad.b * 0.5 + middle.b * 0.36 + fine.r * 0.14 + min(steep, 0.1) * 0.9 - smoothstep(800.0, 1900.0, ragged) * 0.3;
   colour = mix(colour, vec3(0.04, 0.09, 0.032) * (0.6 + fine.g * 0.9), smoothstep(0.54, 0.6, scrub) * 0.8);
@@ -58,11 +58,15 @@ void main() {
   vec3 ray = vPosition / range;
   float rise = dot(up, sun);
 
-  // Each scale is turned against the others, by whole numbers so that it still repeats.
+  // Each scale is turned against the others, by whole numbers so that it still repeats. The one
+  // above bends it, and it fades with distance, so that no grid of repeats shows.
   vec4 broad = texture2D(noise, mat2(3.0, 2.0, -2.0, 3.0) * vMetres.zw / 65536.0);
-  vec4 middle = texture2D(noise, mat2(37.0, -14.0, 14.0, 37.0) * vMetres.zw / 65536.0);
-  vec4 fine = texture2D(noise, mat2(4.0, 1.0, -1.0, 4.0) * vMetres.xy / 512.0);
-  vec4 finest = texture2D(noise, mat2(50.0, -31.0, 31.0, 50.0) * vMetres.xy / 512.0);
+  vec4 middle = texture2D(noise, mat2(29.0, -11.0, 11.0, 29.0) * vMetres.zw / 65536.0 + broad.ag * 0.7);
+  vec4 fine = texture2D(noise, mat2(2.0, 1.0, -1.0, 2.0) * vMetres.xy / 512.0 + middle.ag * 0.6);
+  vec4 finest = texture2D(noise, mat2(31.0, -19.0, 19.0, 31.0) * vMetres.xy / 512.0 + fine.ag * 0.8);
+  fine = mix(fine, vec4(0.5), smoothstep(800.0, 7000.0, range));
+  finest = mix(finest, vec4(0.5), smoothstep(40.0, 450.0, range));
+  float grain = (texture2D(noise, vMetres.xy * 0.75 + finest.ag).b - 0.5) * smoothstep(60.0, 5.0, range);
   vec4 world = texture2D(noise, vDegrees / 90.0);
   vec4 painted = texture2D(paint, vAcross);
 
@@ -74,27 +78,28 @@ void main() {
   vec3 albedo = mix(terrain(vGround.x, 1.0 - dot(normal, up), broad, middle, fine), continent(world, broad) * (0.7 + middle.g * 0.6), outside);
   float beach = smoothstep(4.5, 1.5, vGround.x + (fine.r - 0.5) * 3.0) * smoothstep(0.98, 0.8, vGround.z) * (1.0 - outside);
   albedo = mix(albedo, vec3(0.5, 0.42, 0.26), beach);
-  albedo *= (0.72 + fine.a * 0.56) * (0.68 + finest.r * 0.64);
-  albedo = mix(albedo, albedo * vec3(1.45, 1.1, 0.9), smoothstep(0.55, 0.7, finest.g * 0.5 + fine.b * 0.5));
+  albedo *= (0.72 + fine.a * 0.56) * (0.7 + finest.r * 0.6) * (1.0 + grain * 0.9);
+  albedo = mix(albedo, albedo * vec3(1.25, 1.0, 0.95), smoothstep(0.52, 0.7, finest.g * 0.5 + fine.b * 0.5));
   vec3 ink = linear(painted.rgb / max(painted.a, 0.004));
-  albedo = mix(albedo, ink * (0.62 + finest.b * 0.16), painted.a);
+  albedo = mix(albedo, ink * (0.62 + finest.b * 0.16 + grain * 0.2), painted.a);
   vec2 bump = ((middle.rg - 0.5) * (0.15 + 2.5 * min(1.0 - dot(normal, up), 0.2)) + (fine.rg - 0.5) * 0.2) * (1.0 - painted.a);
-  vec3 colour = albedo * lightOn(normalize(normal + east * bump.x + north * bump.y), up);
+  // Slopes are shaded as if steeper, or a high sun would flatten the hills.
+  vec3 colour = albedo * lightOn(normalize(normal + (normal - up) * 0.9 + east * bump.x + north * bump.y), up);
 
-  vec2 swell = texture2D(noise, vMetres.xy / vec2(128.0, 64.0) + seconds * 0.008).rg + texture2D(noise, vMetres.yx / vec2(16.0, 32.0) - seconds * 0.02).ba - 1.0;
+  vec2 waves = texture2D(noise, mat2(9.0, 7.0, -3.0, 14.0) * vMetres.xy / 512.0 + fine.rb * 0.8 + seconds * 0.02).rg - 0.5;
   if (dry < 1.0) {
-    swell += (middle.ba - 0.5) * 0.15;
+    vec2 swell = waves * smoothstep(2500.0, 0.0, range) * 0.6 + (finest.ba - 0.5) * 0.5 + (fine.ba - 0.5) * 0.3 + (middle.ba - 0.5) * 0.08;
     vec3 ripple = normalize(up + (east * swell.x + north * swell.y) * 0.32);
     vec3 mirrored = reflect(ray, ripple);
     float shallow = smoothstep(0.02, 0.62, vGround.z + (middle.r - 0.5) * 0.2 * vGround.z) * (1.0 - outside) * smoothstep(4.0e5, 1.0e5, range);
-    vec3 water = mix(vec3(0.005, 0.032, 0.085) * (0.8 + 0.4 * broad.a), vec3(0.025, 0.2, 0.22), shallow * shallow);
+    vec3 water = mix(vec3(0.005, 0.032, 0.085) * (0.8 + 0.4 * broad.a), vec3(0.02, 0.15, 0.17), shallow * shallow);
     water = mix(water, vec3(0.6), smoothstep(-0.3, 0.0, shore + swell.x * 0.3) * smoothstep(6000.0, 500.0, range) * 0.6 * (1.0 - outside));
     water = mix(water, ink * 0.7, painted.a) * lightOn(ripple, up);
     vec3 sky = mix(horizon(mirrored, rise), overhead(rise), smoothstep(0.0, 0.45, dot(mirrored, up)));
     float open = 1.0 - painted.a;
     water = mix(water, sky, (0.02 + 0.6 * pow(1.0 - max(dot(-ray, ripple), 0.0), 5.0)) * open);
     float sharp = smoothstep(8000.0, 200.0, range);
-    water += sunlight(rise) * pow(max(dot(mirrored, sun), 0.0), mix(90.0, 420.0, sharp)) * mix(0.22, 1.2, sharp) * open;
+    water += sunlight(rise) * pow(max(dot(mirrored, sun), 0.0), mix(90.0, 420.0, sharp)) * mix(0.22, 1.2, sharp) * mix(1.0, 0.35, smoothstep(1.0e5, 1.0e6, range)) * open;
     colour = mix(water, colour, dry);
   }
   gl_FragColor = vec4(shown(mix(colour, vHaze.rgb, vHaze.a)), 1.0);

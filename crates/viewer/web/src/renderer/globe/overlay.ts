@@ -52,7 +52,9 @@ export class Overlay {
     for (const object of director.layers.has("moving") ? stage.distant : []) {
       if (sources.elements.get(object.id)?.object !== object) continue;
       const pixel = onScreen(geocentric(reportedPlace(sources.mirror, object.slot)));
-      if (pixel) this.blip(object, pixel);
+      if (!pixel) continue;
+      this.blip(object, pixel);
+      declutter.block(pixel, 3);
     }
 
     // In a crowd the nearest get symbols, and the rest small marks.
@@ -75,7 +77,9 @@ export class Overlay {
         away,
       );
       this.context.globalAlpha = isHidden ? 0.45 : 1;
-      if (isFree) shown.push({ badge, pixel, isHidden });
+      // Among models, a symbol behind a hill would only crowd the skyline.
+      const isWanted = !isHidden || badge.size >= 1 || body.object.id === selectedId;
+      if (isFree && isWanted) shown.push({ badge, pixel, isHidden });
       else {
         crowded.add(body.object);
         this.blip(body.object, pixel);

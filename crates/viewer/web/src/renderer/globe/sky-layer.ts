@@ -33,7 +33,9 @@ void main() {
   float air = exp(-lowest / thinning) / (max(climb, 0.0) + 0.035);
 
   float pale = 1.0 - exp(-air * air * 0.004 - air * 0.055);
-  vec3 colour = mix(overhead(rise), horizon(towards, rise), pale) * (1.0 - exp(-air * 2.2));
+  // Red gathers nearest the horizon, so a sunset passes through gold and not through purple.
+  vec3 paleness = pow(vec3(pale), mix(vec3(1.75, 1.3, 1.0), vec3(1.0), smoothstep(0.1, 0.35, rise)));
+  vec3 colour = mix(overhead(rise), horizon(towards, rise), paleness) * (1.0 - exp(-air * 2.2));
   float sunward = max(dot(towards, sun), 0.0);
   float inAir = min(air, 1.0);
   vec3 glare = mix(vec3(1.0), sunlight(rise + 0.03), inAir);
