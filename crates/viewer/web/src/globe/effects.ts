@@ -203,21 +203,17 @@ export function drawBurning(picture: Picture, body: Body, isDestroyed: boolean):
 }
 
 /** Foam behind a ship, or dust behind a vehicle. */
-export function drawWake(picture: Picture, body: Body): void {
-  const { floor, radius, speed, isAfloat } = body;
-  const strength = clamp(speed / 9, 0, 1);
-  const count = isAfloat ? 28 : 8;
+export function drawWake(picture: Picture, { floor, radius, speed, isAfloat }: Body): void {
+  const count = isAfloat ? 75 : 8;
   for (let index = 0; index < count; index++) {
-    const phase = (picture.time / (isAfloat ? 9 : 2.5) + index / count) % 1;
-    const fade = Math.min(phase * 12, 1) * (1 - phase) * strength;
-    const side = index % 2 ? 1 : -1;
+    const phase = (picture.time / (isAfloat ? 14 : 2.5) + index / count) % 1;
+    const fade = Math.min(phase * 25, 1) * (1 - phase) * clamp(speed / 9, 0, 1);
+    const side = (index % 3) - 1;
     if (isAfloat) {
-      const at = within(floor, [
-        radius * (0.7 - phase * 5),
-        side * radius * (0.1 + phase * 0.5),
-        0.3,
-      ]);
-      picture.puff(at, radius * (0.12 + phase * 0.2), 0xffffff, fade * 0.55, 0, index);
+      // Two arms spread from the bow, and the screws churn a third from the stern.
+      const ahead = side ? 0.9 - phase * 4 : -0.85 - phase * 5;
+      const at = within(floor, [radius * ahead, side * radius * (0.07 + phase * 0.8), 0.1]);
+      picture.foam(at, radius * (side ? 0.13 + phase * 0.14 : 0.22 + phase * 0.2), fade * (side ? 0.6 : 0.85), index);
     } else {
       const at = within(floor, [-3.5 - phase * speed * 2, side * 1.2, 0.7 + phase * 2]);
       picture.puff(at, 0.9 + phase * 2.6, DUST, fade * 0.35, 0, index);

@@ -14,8 +14,10 @@ import {
   METRES_PER_DEGREE,
   type Place,
   RADIANS,
-  scale,
-  subtract,
+  dot,
+  length,
+  EQUATOR_RADIUS,
+  POLAR_RADIUS,
   type Vec,
   wrap,
 } from "./space";
@@ -238,11 +240,12 @@ function fromSegment(pixel: Point, a: Point | undefined, b: Point | undefined): 
   return Math.hypot(a.x + x * share - pixel.x, a.y + y * share - pixel.y);
 }
 
-/** Where a ray meets the ball about the Earth's centre that passes through `on`. */
+/** Where a ray comes down to the level of `on`. The Earth is stretched into a ball to find it. */
 function meetLevel(from: Vec, direction: Vec, on: Vec): Place | undefined {
-  const nearest = -(from[0] * direction[0] + from[1] * direction[1] + from[2] * direction[2]);
-  const passing = subtract(from, scale(direction, -nearest));
-  const inside = Math.hypot(...on) ** 2 - Math.hypot(...passing) ** 2;
-  const range = nearest - Math.sqrt(inside);
+  const rounded = ([x, y, z]: Vec): Vec => [x, y, (z * EQUATOR_RADIUS) / POLAR_RADIUS];
+  const [start, step] = [rounded(from), rounded(direction)];
+  const nearest = -dot(start, step) / dot(step, step);
+  const inside = length(rounded(on)) ** 2 - length(along(start, step, nearest)) ** 2;
+  const range = nearest - Math.sqrt(inside) / length(step);
   return range > 0 ? geodetic(along(from, direction, range)) : undefined;
 }

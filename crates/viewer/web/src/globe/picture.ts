@@ -54,6 +54,8 @@ export interface Puff {
   /** 0 for smoke, which is lit, and 1 for fire, which gives light. */
   glow: number;
   seed: number;
+  /** It lies level, as foam does, and does not face the eye. */
+  isFlat?: boolean;
 }
 
 /** Paint on the ground. It is drawn into the terrain's own texture, so it lies on it exactly. */
@@ -164,6 +166,11 @@ export class Picture {
         18,
       );
     }
+  }
+
+  foam(at: Vec, radius: number, opacity: number, seed: number): void {
+    if (this.puffs.length >= MOST_PUFFS || !this.view.sees(at, radius)) return;
+    this.puffs.push({ at, radius, colour: 0xffffff, opacity, glow: 0, seed, isFlat: true });
   }
 
   puff(at: Vec, radius: number, colour: number, opacity: number, glow: number, seed: number): void {

@@ -22,7 +22,10 @@ export const serveHills: FetchHeights = async (level, x, y) => {
   const buffer = new ArrayBuffer(5 * POSTS * POSTS);
   const heights = new Float32Array(buffer, 0, POSTS * POSTS);
   for (const at of heights.keys()) {
-    heights[at] = hills(north - (Math.floor(at / POSTS) - 1) * cell, west + ((at % POSTS) - 1) * cell);
+    heights[at] = hills(
+      north - (Math.floor(at / POSTS) - 1) * cell,
+      west + ((at % POSTS) - 1) * cell,
+    );
   }
   return buffer;
 };
@@ -62,7 +65,8 @@ export function globe(sources: Partial<Sources> = {}, hello: Partial<Hello> = {}
     }
     throw new Error("the view never settled");
   };
-  const setTraits = (key: number, traits: Traits) => mirror.apply({ type: "traits", objects: [{ key, ...traits }] });
+  const setTraits = (key: number, traits: Traits) =>
+    mirror.apply({ type: "traits", objects: [{ key, ...traits }] });
   const add = (object: Description, state: Partial<State> = {}, traits: Traits = {}) => {
     mirror.apply({ type: "added", objects: [object] });
     setTraits(object.key, traits);

@@ -24,9 +24,17 @@ function library(files = { model: never<never>, picture: never<never> }) {
 
 test("each bundled vehicle, person, store and static has a look of its own", () => {
   const { models, warnings } = library();
-  const looks = ["vehicles/air", "vehicles/ground", "vehicles/sea", "people", "stores", "statics"].flatMap((folder) =>
+  const looks = [
+    "vehicles/air",
+    "vehicles/ground",
+    "vehicles/sea",
+    "people",
+    "stores",
+    "statics",
+  ].flatMap((folder) =>
     readdirSync(join(DEFINITIONS, folder)).map((file) => {
-      const type = /^type = "(.*)"/m.exec(readFileSync(join(DEFINITIONS, folder, file), "utf8"))?.[1] ?? "";
+      const type =
+        /^type = "(.*)"/m.exec(readFileSync(join(DEFINITIONS, folder, file), "utf8"))?.[1] ?? "";
       const look = String(lookOf(folder === "statics" ? "static" : "entity", type));
       if (folder !== "statics") assert.ok(models.named(look).radius > 0.5, file);
       return look;
@@ -38,7 +46,13 @@ test("each bundled vehicle, person, store and static has a look of its own", () 
 });
 
 test("remote objects get models by their types' patterns", () => {
-  const types = ["1:2:225:20:1:1:0", "1:1:222:2:2:1:0", "1:1:78:200:0:0:0", "2:2:225:1:3:0:0", "9:9:9:9:9:9:9"];
+  const types = [
+    "1:2:225:20:1:1:0",
+    "1:1:222:2:2:1:0",
+    "1:1:78:200:0:0:0",
+    "2:2:225:1:3:0:0",
+    "9:9:9:9:9:9:9",
+  ];
   assert.deepEqual(
     types.map((type) => lookOf("entity", type)),
     ["attack-helicopter", "carrier", "truck", "small-missile", "crate"],
@@ -53,7 +67,12 @@ test("buildings grow with their structures, and no size breaks one", () => {
     }
     for (const size of [0, 1e5]) {
       const { parts } = build({ length: size, width: size, height: size });
-      assert.ok(parts.every(({ mesh }) => mesh.positions.length < 1e5 && mesh.positions.every(Number.isFinite)), name);
+      assert.ok(
+        parts.every(
+          ({ mesh }) => mesh.positions.length < 1e5 && mesh.positions.every(Number.isFinite),
+        ),
+        name,
+      );
     }
   }
 });

@@ -9,13 +9,25 @@ import { CENTRE, globe, never } from "./globe-fixtures";
 
 const HOUSE = { kind: "static", entity_type: "5:1:0:2:2:0:0", definition: "sim:statics.house" };
 const TANK = { entity_type: "1:1:225:1:1:3:0", definition: null, clamped: true };
-const PLAIN: Appearance = { colour: "#ffffff", texture: null, visible: true, show_axes: false, label: null, label_offset: {}, show_label: true };
+const PLAIN: Appearance = {
+  colour: "#ffffff",
+  texture: null,
+  visible: true,
+  show_axes: false,
+  label: null,
+  label_offset: {},
+  show_label: true,
+};
 const BEAM = { id: "a", azimuth: 90, elevation: 0, width: 60, height: 20, range: 5000 };
 
 test("V9: objects and statics enter and leave by the visual radius, spread over frames", () => {
   const { mirror, director, session, frame } = globe({}, { visual_radius: 5000 });
   const count = 2.5 * MOST_CHANGES_A_FRAME;
-  arrive(mirror, Array.from({ length: count }, (_, key) => truck(key, key % 2 ? HOUSE : {})), CENTRE);
+  arrive(
+    mirror,
+    Array.from({ length: count }, (_, key) => truck(key, key % 2 ? HOUSE : {})),
+    CENTRE,
+  );
   const sizes = (range: number) => {
     director.camera.range = range;
     return [1, 2, 3, 4].map(() => frame() && director.stage.bodies.size / MOST_CHANGES_A_FRAME);
@@ -35,18 +47,26 @@ test("V10: terrain, statics, moving objects and the cockpit are separate layers"
   director.setCamera("first-person", "id-1");
   const drawn = () => {
     const { tiles, statics, moving } = frame();
-    return [tiles.length, statics.solids.length, moving.solids.length, director.cockpit].map(Boolean);
+    return [tiles.length, statics.solids.length, moving.solids.length, director.cockpit].map(
+      Boolean,
+    );
   };
   const layers = ["terrain", "statics", "moving", "cockpit"] as const;
   for (const layer of layers) {
     director.toggleLayer(layer);
-    assert.deepEqual(drawn(), layers.map((other) => other !== layer));
+    assert.deepEqual(
+      drawn(),
+      layers.map((other) => other !== layer),
+    );
     director.toggleLayer(layer);
   }
 });
 
 test("V10: drawing never waits on the network", () => {
-  const { add, frame, director } = globe({ fetchHeights: never, files: { model: never, picture: never } });
+  const { add, frame, director } = globe({
+    fetchHeights: never,
+    files: { model: never, picture: never },
+  });
   add(truck(1), {}, { appearance: { ...PLAIN, texture: "slow.png" } });
   const { tiles, moving } = frame();
   assert.ok(tiles.length > 0 && moving.solids.length > 0);
@@ -55,11 +75,18 @@ test("V10: drawing never waits on the network", () => {
 
 test("V3: each of the nine visual types draws in 3D only while it is shown", () => {
   const { pane, mirror, add, frame } = globe();
-  const traits: Traits = { beams: [BEAM], rings: [{ label: "gun", radius: 20, colour: null }], contacts: ["id-2"], engaging: "id-2" };
+  const traits: Traits = {
+    beams: [BEAM],
+    rings: [{ label: "gun", radius: 20, colour: null }],
+    contacts: ["id-2"],
+    engaging: "id-2",
+  };
   add(truck(2));
   add(truck(1), { altitude: 20, speed: 10 }, traits);
-  const marks = ({ lines, groundLines, captions }: Picture) => lines.length + groundLines.length + captions.length;
-  const types = "track-history label emitter-volume range-ring velocity-vector height-line sensor-contact fire-line axes";
+  const marks = ({ lines, groundLines, captions }: Picture) =>
+    lines.length + groundLines.length + captions.length;
+  const types =
+    "track-history label emitter-volume range-ring velocity-vector height-line sensor-contact fire-line axes";
   for (const modelSet of ["models-3d", "symbols-3d"]) {
     pane.mode.setModelSet(modelSet);
     for (const type of types.split(" ")) {
@@ -80,7 +107,12 @@ test("V8: beams are volumes that appear, change and end", () => {
   const { x: north, y: west } = levelPose([...CENTRE, 0]);
   add(truck(1), {}, { beams: [BEAM] });
   assertNear(dot(volumes()[0]?.pose.x ?? north, west), -5000, 0.01);
-  setTraits(1, { beams: [{ ...BEAM, azimuth: 0, range: 800 }, { ...BEAM, id: "b" }] });
+  setTraits(1, {
+    beams: [
+      { ...BEAM, azimuth: 0, range: 800 },
+      { ...BEAM, id: "b" },
+    ],
+  });
   assert.equal(volumes().length, 2);
   assertNear(dot(volumes()[0]?.pose.x ?? west, north), 800, 0.01);
   setTraits(1, {});
@@ -90,7 +122,10 @@ test("V8: beams are volumes that appear, change and end", () => {
 test("a gun turns with its turret, and rises on it", () => {
   const { add, frame } = globe();
   const still = { mounted_on: null, azimuth: 0, elevation: 0, rotation: 0, extension: 0 };
-  const parts = [{ ...still, name: "turret", azimuth: 90 }, { ...still, name: "gun", mounted_on: "turret", elevation: 30 }];
+  const parts = [
+    { ...still, name: "turret", azimuth: 90 },
+    { ...still, name: "gun", mounted_on: "turret", elevation: 30 },
+  ];
   add(truck(1, TANK), {}, { parts });
   const { y: west, z: up } = levelPose([...CENTRE, 0]);
   const gun = unit(frame().moving.solids[2]?.pose.x ?? up);
@@ -101,10 +136,19 @@ test("a gun turns with its turret, and rises on it", () => {
 test("W2: colour, opacity, axes, the label and its offset follow the appearance", () => {
   const { pane, add, frame, setTraits } = globe();
   pane.mode.toggle("label");
-  const appearance = { ...PLAIN, colour: "#ff000080", show_axes: true, label: "<b>", label_offset: { up: 9 } };
+  const appearance = {
+    ...PLAIN,
+    colour: "#ff000080",
+    show_axes: true,
+    label: "<b>",
+    label_offset: { up: 9 },
+  };
   add(truck(1), {}, { appearance });
   const { moving, lines, captions } = frame();
-  assert.deepEqual([moving.solids[0]?.look.tint, lines.length, captions[0]?.text], [0xff0000, 3, "<b>"]);
+  assert.deepEqual(
+    [moving.solids[0]?.look.tint, lines.length, captions[0]?.text],
+    [0xff0000, 3, "<b>"],
+  );
   assertNear(moving.solids[0]?.look.opacity, 0.5, 0.01);
   assertNear(distance(captions[0]?.at ?? [0, 0, 0], geocentric([...CENTRE, 9])), 0, 0.02);
   setTraits(1, { appearance: { ...PLAIN, show_label: false } });
@@ -114,11 +158,22 @@ test("W2: colour, opacity, axes, the label and its offset follow the appearance"
 test("W5: an attached marker keeps its place on a parent that is moved to the drawn ground", () => {
   const { mirror, director, clock, add, frame } = globe();
   const marker = { shape: "sphere", length: 1, width: 0, height: 0, unlit: true } as const;
-  add(truck(1, { kind: "marker", entity_type: "19:0:0:6:0:0:0" }), { altitude: 75 }, { attached_to: "id-2", marker });
+  add(
+    truck(1, { kind: "marker", entity_type: "19:0:0:6:0:0:0" }),
+    { altitude: 75 },
+    { attached_to: "id-2", marker },
+  );
   add(truck(2, { ...TANK, remote: true }), { altitude: 70 });
   frame();
   const at = [CENTRE[0] + 1e-4, CENTRE[1]] as const;
-  advance(mirror, [{ key: 1, at, altitude: 75 }, { key: 2, at, altitude: 70 }], 1);
+  advance(
+    mirror,
+    [
+      { key: 1, at, altitude: 75 },
+      { key: 2, at, altitude: 70 },
+    ],
+    1,
+  );
   clock.now += 40;
   const [sphere, hull] = director.compose(400, 300).moving.solids;
   assert.ok(sphere?.look.isUnlit && hull);
@@ -128,9 +183,24 @@ test("W5: an attached marker keeps its place on a parent that is moved to the dr
 test("shots fly, explosions fade, and wrecks go on burning", () => {
   const { mirror, add, frame } = globe();
   add(truck(1, TANK));
-  const [from, to] = [[...CENTRE, 2], [CENTRE[0] + 0.01, CENTRE[1], 2]] as const;
-  const fire = { kind: "fire", time: 0, shooter: "id-1", target: null, from, to, speed: 1000, is_guided: false } as const;
-  mirror.apply({ type: "effects", effects: [fire, { kind: "detonation", time: 2, at: from, hit: null, blast: 60 }] });
+  const [from, to] = [
+    [...CENTRE, 2],
+    [CENTRE[0] + 0.01, CENTRE[1], 2],
+  ] as const;
+  const fire = {
+    kind: "fire",
+    time: 0,
+    shooter: "id-1",
+    target: null,
+    from,
+    to,
+    speed: 1000,
+    is_guided: false,
+  } as const;
+  mirror.apply({
+    type: "effects",
+    effects: [fire, { kind: "detonation", time: 2, at: from, hit: null, blast: 60 }],
+  });
   const at = (time: number, damage = 0) => {
     advance(mirror, [{ key: 1, at: CENTRE, damage }], time);
     return frame();
@@ -146,8 +216,17 @@ test("a click finds a model, or a route's line, and nothing on bare ground", () 
   const { view, add, frame } = globe();
   const north = CENTRE[0] + 0.0004;
   add(truck(1, TANK));
-  add(truck(2, { kind: "route", points: [[north, 7.24], [north, 7.26]] }));
+  add(
+    truck(2, {
+      kind: "route",
+      points: [
+        [north, 7.24],
+        [north, 7.26],
+      ],
+    }),
+  );
   frame();
-  const idsAt = (latitude: number) => view.objectsAt(view.pixelOf([latitude, CENTRE[1]]) ?? { x: 0, y: 0 }).map(({ id }) => id);
+  const idsAt = (latitude: number) =>
+    view.objectsAt(view.pixelOf([latitude, CENTRE[1]]) ?? { x: 0, y: 0 }).map(({ id }) => id);
   assert.deepEqual([CENTRE[0], north, CENTRE[0] - 0.0003].map(idsAt), [["id-1"], ["id-2"], []]);
 });

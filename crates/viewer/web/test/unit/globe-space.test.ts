@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { attitudeOf, Camera } from "../../src/globe/camera";
-import { distance, dot, geocentric, geodetic, levelPose, RADIANS, turned, within } from "../../src/globe/space";
+import {
+  distance,
+  dot,
+  geocentric,
+  geodetic,
+  levelPose,
+  RADIANS,
+  turned,
+  within,
+} from "../../src/globe/space";
 import { sunDirection } from "../../src/globe/sun";
 import { View } from "../../src/globe/view";
 import { advance, assertNear, truck } from "./fixtures";
@@ -17,7 +26,8 @@ test("the sun is where the example in NREL's Solar Position Algorithm puts it", 
 
 test("the sun follows the scenario's date and clock", () => {
   const { mirror, frame } = globe({}, { start: "2026-06-21T12:00:00Z" });
-  const underSun = () => geodetic(within({ ...levelPose([0, 0, 0]), origin: [0, 0, 0], x: frame().sun }, [1e11, 0, 0]));
+  const underSun = () =>
+    geodetic(within({ ...levelPose([0, 0, 0]), origin: [0, 0, 0], x: frame().sun }, [1e11, 0, 0]));
   assertNear(underSun()[0], 23.44, 0.02);
   assertNear(underSun()[1], 0, 1);
   advance(mirror, [], 6 * 3600);
@@ -26,7 +36,11 @@ test("the sun follows the scenario's date and clock", () => {
 
 test("places survive the round trip through geocentric coordinates", () => {
   assert.deepEqual(geocentric([0, 0, 0]), [6378137, 0, 0]);
-  for (const place of [[43.75, 7.25, 1200], [-89.99, -179.9, -400], [60, 100, 3.6e7]] as const) {
+  for (const place of [
+    [43.75, 7.25, 1200],
+    [-89.99, -179.9, -400],
+    [60, 100, 3.6e7],
+  ] as const) {
     assertNear(distance(geocentric(geodetic(geocentric(place))), geocentric(place)), 0, 0.001);
   }
 });
@@ -46,7 +60,11 @@ test("a millimetre's move reaches the GPU intact, anywhere on Earth", () => {
 test("an orbiting camera keeps its focus in the middle, from orbit down to a metre", () => {
   const camera = Object.assign(new Camera(), { focus: [...CENTRE, 0], heading: 33, pitch: -50 });
   for (camera.range = 4e7; camera.range >= 1; camera.range /= 3) {
-    const view = new View(camera.pose(undefined, () => 500, 0), 1000, 600);
+    const view = new View(
+      camera.pose(undefined, () => 500, 0),
+      1000,
+      600,
+    );
     const pixel = view.pixelOf(geocentric([...CENTRE, 500]));
     assertNear(pixel?.x, 500, 0.001);
     assertNear(pixel?.y, 300, 0.001);

@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { add, cross, distance, dot, geodetic, subtract, unit, type Vec } from "../../src/globe/space";
+import {
+  add,
+  cross,
+  distance,
+  dot,
+  geodetic,
+  subtract,
+  unit,
+  type Vec,
+} from "../../src/globe/space";
 import { faultInTemplate, Imagery } from "../../src/globe/terrain/imagery";
 import { MOST_TILES } from "../../src/globe/terrain/terrain";
 import { boundsOf, POSTS, type Tile } from "../../src/globe/terrain/tile";
@@ -10,11 +19,15 @@ import { assertNear, truck } from "./fixtures";
 import { CENTRE, globe, hills, serveHills } from "./globe-fixtures";
 
 const holds = ({ bounds }: Tile, [latitude = 0, longitude = 0]: readonly number[]) =>
-  latitude >= bounds.south && latitude < bounds.north && longitude >= bounds.west && longitude < bounds.east;
+  latitude >= bounds.south &&
+  latitude < bounds.north &&
+  longitude >= bounds.west &&
+  longitude < bounds.east;
 
 function vertices(tile: Tile): (index: number) => Vec {
   const { positions } = meshOf(tile);
-  return (index) => add(tile.centre, [...positions.slice(3 * index, 3 * index + 3)] as [number, number, number]);
+  return (index) =>
+    add(tile.centre, [...positions.slice(3 * index, 3 * index + 3)] as [number, number, number]);
 }
 
 test("tiles are fine near the eye and coarse far off, and cover the view once", async () => {
@@ -58,7 +71,8 @@ test("memory stays bounded however far the camera travels", async () => {
       return serveHills(...tile);
     },
   });
-  const count = (tile?: Tile): number => (tile ? tile.children.reduce((sum, child) => sum + count(child), 1) : 0);
+  const count = (tile?: Tile): number =>
+    tile ? tile.children.reduce((sum, child) => sum + count(child), 1) : 0;
   for (let leg = 0; fetched < 1.5 * MOST_TILES; leg++) {
     director.camera.shiftTo([20 + leg * 3, leg * 17, 0]);
     await settle();
@@ -83,7 +97,8 @@ test("a vehicle sits on the drawn triangles at every level of detail", async () 
     for (let first = 0; first < indices.length; first += 3) {
       const [a, b, c] = [...indices.slice(first, first + 3)].map(vertex) as [Vec, Vec, Vec];
       const normal = unit(cross(subtract(b, a), subtract(c, a)));
-      const isInside = (from: Vec, to: Vec) => dot(cross(subtract(to, from), subtract(origin, from)), normal) > 0;
+      const isInside = (from: Vec, to: Vec) =>
+        dot(cross(subtract(to, from), subtract(origin, from)), normal) > 0;
       if (isInside(a, b) && isInside(b, c) && isInside(c, a) && dot(normal, up) > 0.99) {
         gaps.push(Math.abs(dot(subtract(origin, a), normal)));
       }
@@ -118,7 +133,10 @@ test("imagery asks for the Mercator tiles over a tile, and makes do with coarser
   // From 0 to 22.5 degrees, both north and east.
   const over = () => imagery.over(boundsOf(3, 8, 3), 3).map(({ level, x, y }) => [level, x, y]);
   assert.deepEqual(over(), []);
-  assert.deepEqual(asked, [13, 14, 15].flatMap((y) => [`/5/16/${y}.png`, `/5/17/${y}.png`]));
+  assert.deepEqual(
+    asked,
+    [13, 14, 15].flatMap((y) => [`/5/16/${y}.png`, `/5/17/${y}.png`]),
+  );
   for (let round = 0; round < 3; round++) {
     await nextTurn();
     over();

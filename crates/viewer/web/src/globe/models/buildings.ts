@@ -69,7 +69,7 @@ function gabled(
   ridge: number,
 ): Shape {
   const [x, y] = [size.length / 2, size.width / 2];
-  const low = eaves - (0.4 * (ridge - eaves)) / y + 0.08;
+  const low = eaves - (0.4 * (ridge - eaves)) / Math.max(y, 0.4) + 0.08;
   return shape
     .hull(wall, [
       [-x, y, eaves, ridge, 0],

@@ -127,7 +127,7 @@ export const drawRings: Draw = (picture, body, context) => {
 
 export const drawBeams: Draw = (picture, body, context) => {
   const colour = inkOf(context);
-  const opacity = numberOr(context.definition.opacity, 0.07);
+  const opacity = numberOr(context.definition.opacity, 0.035);
   const look = { livery: 0, marking: 0, tint: colour, opacity, isUnlit: true, soot: 0 };
   for (const beam of context.object.traits.beams ?? []) {
     // Whole degrees, so that beams of nearly one shape share a mesh.

@@ -42,10 +42,10 @@ vec3 terrain(float height, float steep, vec4 broad, vec4 middle, vec4 fine) {
   float ragged = height + (broad.g - 0.5) * 500.0 + (middle.r - 0.5) * 200.0;
   vec3 colour = mix(vec3(0.085, 0.145, 0.045), vec3(0.19, 0.195, 0.08), smoothstep(0.3, 0.72, broad.r * 0.6 + middle.g * 0.4));
   colour = mix(colour, vec3(0.24, 0.2, 0.105), smoothstep(500.0, 1500.0, ragged));
-  float scrub = broad.b * 0.5 + middle.b * 0.36 + fine.r * 0.14 + min(steep, 0.1) * 0.9 - smoothstep(800.0, 1900.0, ragged) * 0.3;
-  colour = mix(colour, vec3(0.04, 0.09, 0.032) * (0.6 + fine.g * 0.9), smoothstep(0.54, 0.6, scrub) * 0.8);
-  vec3 rock = mix(vec3(0.16, 0.135, 0.11), vec3(0.34, 0.3, 0.25), middle.a);
-  colour = mix(colour, rock, max(smoothstep(0.11, 0.22, steep + (middle.r + fine.b - 1.0) * 0.09), smoothstep(1700.0, 2400.0, ragged)));
+  float scrub = broad.b * 0.5 + middle.b * 0.34 + fine.r * 0.16 + min(steep, 0.1) * 0.9 - smoothstep(800.0, 1900.0, ragged) * 0.3;
+  colour = mix(colour, vec3(0.04, 0.09, 0.032) * (0.25 + fine.g * 1.6), smoothstep(0.555, 0.575, scrub) * 0.8);
+  vec3 rock = mix(vec3(0.16, 0.135, 0.11), vec3(0.3, 0.28, 0.24), middle.a * 0.5 + smoothstep(0.35, 0.65, fine.b) * 0.5);
+  colour = mix(colour, rock, max(smoothstep(0.15, 0.19, steep + (middle.r + fine.b - 1.0) * 0.13), smoothstep(1700.0, 2400.0, ragged)));
   return mix(colour, vec3(0.85, 0.88, 0.92), smoothstep(2700.0, 2900.0, ragged - steep * 1500.0));
 }
 
@@ -76,7 +76,7 @@ void main() {
   float dry = smoothstep(-1.0, 1.0, shore / (fwidth(shore) + 0.01));
 
   vec3 albedo = mix(terrain(vGround.x, 1.0 - dot(normal, up), broad, middle, fine), continent(world, broad) * (0.7 + middle.g * 0.6), outside);
-  float beach = smoothstep(4.5, 1.5, vGround.x + (fine.r - 0.5) * 3.0) * smoothstep(0.98, 0.8, vGround.z) * (1.0 - outside);
+  float beach = smoothstep(2.6, 1.4, vGround.x + (fine.r - 0.5) * 2.0) * smoothstep(0.98, 0.8, vGround.z) * (1.0 - outside);
   albedo = mix(albedo, vec3(0.5, 0.42, 0.26), beach);
   albedo *= (0.72 + fine.a * 0.56) * (0.7 + finest.r * 0.6) * (1.0 + grain * 0.9);
   albedo = mix(albedo, albedo * vec3(1.25, 1.0, 0.95), smoothstep(0.52, 0.7, finest.g * 0.5 + fine.b * 0.5));
@@ -86,9 +86,9 @@ void main() {
   // Slopes are shaded as if steeper, or a high sun would flatten the hills.
   vec3 colour = albedo * lightOn(normalize(normal + (normal - up) * 0.9 + east * bump.x + north * bump.y), up);
 
-  vec2 waves = texture2D(noise, mat2(9.0, 7.0, -3.0, 14.0) * vMetres.xy / 512.0 + fine.rb * 0.8 + seconds * 0.02).rg - 0.5;
+  vec2 waves = texture2D(noise, mat2(11.0, 17.0, -5.0, 29.0) * vMetres.xy / 512.0 + fine.rb * 1.2 + seconds * 0.02).rg - 0.5;
   if (dry < 1.0) {
-    vec2 swell = waves * smoothstep(2500.0, 0.0, range) * 0.6 + (finest.ba - 0.5) * 0.5 + (fine.ba - 0.5) * 0.3 + (middle.ba - 0.5) * 0.08;
+    vec2 swell = waves * smoothstep(2500.0, 0.0, range) * 0.55 + (fine.ba - 0.5) * 0.13 + (middle.ba - 0.5) * 0.05;
     vec3 ripple = normalize(up + (east * swell.x + north * swell.y) * 0.32);
     vec3 mirrored = reflect(ray, ripple);
     float shallow = smoothstep(0.02, 0.62, vGround.z + (middle.r - 0.5) * 0.2 * vGround.z) * (1.0 - outside) * smoothstep(4.0e5, 1.0e5, range);
@@ -97,7 +97,7 @@ void main() {
     water = mix(water, ink * 0.7, painted.a) * lightOn(ripple, up);
     vec3 sky = mix(horizon(mirrored, rise), overhead(rise), smoothstep(0.0, 0.45, dot(mirrored, up)));
     float open = 1.0 - painted.a;
-    water = mix(water, sky, (0.02 + 0.6 * pow(1.0 - max(dot(-ray, ripple), 0.0), 5.0)) * open);
+    water = mix(water, sky, (0.02 + 0.45 * pow(1.0 - max(dot(-ray, ripple), 0.0), 5.0)) * open);
     float sharp = smoothstep(8000.0, 200.0, range);
     water += sunlight(rise) * pow(max(dot(mirrored, sun), 0.0), mix(90.0, 420.0, sharp)) * mix(0.22, 1.2, sharp) * mix(1.0, 0.35, smoothstep(1.0e5, 1.0e6, range)) * open;
     colour = mix(water, colour, dry);

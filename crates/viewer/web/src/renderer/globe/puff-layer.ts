@@ -1,5 +1,5 @@
 import {
-  CustomBlending,
+  CustomBlending, DoubleSide,
   Mesh,
   OneFactor,
   OneMinusSrcAlphaFactor,
@@ -33,6 +33,10 @@ void main() {
   vColour.a *= smoothstep(0.6, 2.0, range / ball.w);
   // At the near side of its ball, so that the ground does not slice it.
   at = (at + vec3(position.xy * ball.w, 0.0)) * max(1.0 - ball.w / range, 0.5);
+  if (manner.w > 0.5) {
+    vec3 east = normalize(cross(vec3(0.0, 0.0, 1.0), up));
+    at = (viewMatrix * vec4(ball.xyz + (east * position.x + cross(up, east) * position.y) * ball.w, 1.0)).xyz * 0.998;
+  }
   gl_Position = projectionMatrix * vec4(at, 1.0);
 }`;
 
@@ -62,6 +66,8 @@ export class PuffLayer {
       uniforms: air,
       vertexShader: VERTEX,
       fragmentShader: FRAGMENT,
+      side: DoubleSide,
+      forceSinglePass: true,
       transparent: true,
       depthWrite: false,
       blending: CustomBlending,
@@ -82,7 +88,7 @@ export class PuffLayer {
       view.writeRelative(puff.at, rows, at);
       rows[at + 3] = puff.radius;
       writeColour(rows, at + 4, puff.colour, puff.opacity);
-      rows.set([puff.glow, scatter(puff.seed), scatter(puff.seed + 1)], at + 8);
+      rows.set([puff.glow, scatter(puff.seed), scatter(puff.seed + 1), Number(puff.isFlat === true)], at + 8);
     });
   }
 }
