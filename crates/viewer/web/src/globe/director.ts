@@ -65,6 +65,7 @@ export class Director {
         mirror.traitsChanged,
         elements.created,
         elements.removed,
+        elements.rebuilt,
         observer.changed,
         this.library.changed,
       ].map((signal) => signal.listen(() => this.invalidate())),

@@ -3,11 +3,11 @@ import type { Focus, View as PaneView } from "../panes/view";
 import type { Signal } from "../signal";
 import type { MirroredObject } from "../state/mirror";
 import type { Bounds, Place as Target } from "../stream/protocol";
-import { type Body, reportedPlace } from "./body";
+import { reportedPlace } from "./body";
 import type { Director } from "./director";
+import { pick, type Spot } from "./picking";
 import {
   along,
-  clamp,
   distance,
   geocentric,
   geodetic,
@@ -22,13 +22,6 @@ import {
   wrap,
 } from "./space";
 
-/** Something drawn at a fixed size on the screen, which a click can hit. */
-export interface Spot extends Point {
-  object: MirroredObject;
-  radius: number;
-}
-
-const PICK_PIXELS = 6;
 /** Metres across the picture, for each metre of range. */
 const ACROSS_PER_RANGE = 1.1;
 const OBJECT_RANGE = 600;
@@ -58,36 +51,7 @@ export class GlobeView implements PaneView {
   }
 
   objectsAt(pixel: Point): MirroredObject[] {
-    const { view, stage, picture } = this.director;
-    const away = (from: Point | undefined) =>
-      from ? Math.hypot(from.x - pixel.x, from.y - pixel.y) : Infinity;
-    // Each is scored from 0 in its middle to 1 at its edge; buildings and lines come after the rest.
-    const hits = this.spots.map((spot) => ({
-      object: spot.object,
-      score: away(spot) / spot.radius,
-      rank: 0,
-    }));
-    for (const body of stage.bodies.values()) {
-      if (!body.model || body.isViewpoint) continue;
-      const { object } = body;
-      hits.push({
-        object,
-        score: this.missOf(body, pixel),
-        rank: object.kind === "static" ? 2 : 0,
-      });
-    }
-    for (const [{ object }, lines] of picture?.outlines ?? []) {
-      const nearest = lines.reduce(
-        (least, { from, to }) =>
-          Math.min(least, fromSegment(pixel, view.pixelOf(from), view.pixelOf(to))),
-        Infinity,
-      );
-      hits.push({ object, score: nearest / PICK_PIXELS, rank: 1 });
-    }
-    const found = hits
-      .filter(({ score }) => score <= 1)
-      .sort((a, b) => a.rank - b.rank || a.score - b.score);
-    return [...new Set(found.map(({ object }) => object))];
+    return pick(this.director, this.spots, pixel);
   }
 
   centreOn(target: Target | MirroredObject): void {
@@ -217,27 +181,6 @@ export class GlobeView implements PaneView {
     this.lookAt({ place: [middle, first[1] + (box.west + box.east) / 2], metresAcross });
   }
 
-  /** How far a pixel is from a body's long axis, against its girth on the screen. */
-  private missOf({ pose, radius, top, object }: Body, pixel: Point): number {
-    const { view } = this.director;
-    const isTall = object.kind === "static" ? top > radius * 0.7 : top > radius * 0.9;
-    const centre = along(
-      pose.origin,
-      pose.z,
-      Math.min(top, radius) * (object.kind === "marker" ? 0 : 0.45),
-    );
-    const [axis, half] = isTall ? [pose.z, top * 0.4] : [pose.x, radius * 0.55];
-    const ends = [half, -half].map((by) => view.pixelOf(along(centre, axis, by)));
-    const girth = Math.min(radius * 0.35, Math.max(top * 2, 1)) * view.pixelsPerMetre(centre);
-    return fromSegment(pixel, ends[0], ends[1]) / Math.max(girth, PICK_PIXELS);
-  }
-}
-
-function fromSegment(pixel: Point, a: Point | undefined, b: Point | undefined): number {
-  if (!a || !b) return Infinity;
-  const [x, y] = [b.x - a.x, b.y - a.y];
-  const share = clamp(((pixel.x - a.x) * x + (pixel.y - a.y) * y) / (x * x + y * y || 1), 0, 1);
-  return Math.hypot(a.x + x * share - pixel.x, a.y + y * share - pixel.y);
 }
 
 /** Where a ray comes down to the level of `on`. The Earth is stretched into a ball to find it. */

@@ -82,6 +82,8 @@ export interface Caption {
   at: Vec;
   text: string;
   colour?: number;
+  /** It has a place of its own, and does not go beside its object's symbol. */
+  isOffset?: boolean;
   /** Of the letters, in metres, for text that is a thing in the world. */
   height?: number;
 }

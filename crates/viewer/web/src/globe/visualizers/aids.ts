@@ -51,8 +51,7 @@ function spanInPixels(picture: Picture, points: readonly Vertex[]): number {
 /** With `until`, the symbol gives way to the model once that is so many pixels long. */
 export const drawSymbol: Draw = (picture, body, { object, definition }) => {
   const pixels = picture.view.pixelsPerMetre(body.pose.origin) * body.radius * 2;
-  const isGhost = "is_last_seen" in object && object.is_last_seen === true;
-  if (body.isViewpoint || (!isGhost && pixels > numberOr(definition.until, Infinity))) return;
+  if (body.isViewpoint || (!object.is_last_seen && pixels > numberOr(definition.until, Infinity))) return;
   const symbol = symbolCode(object.symbol, body.damage);
   picture.badges.push({ body, at: overhead(body), symbol, size: numberOr(definition.size, 1) });
 };
@@ -71,9 +70,10 @@ export const drawLabel: Draw = (picture, body, { object, definition }) => {
   const vertex = points[Math.floor(points.length / 2)];
   if (vertex && spanInPixels(picture, points) < LEAST_NAMED_PIXELS) return;
   const usual = vertex ? geocentric(vertexPlace(picture, vertex)) : overhead(body);
-  const at = forward || right || up ? within(body.pose, [forward, -right, up]) : usual;
+  const isOffset = Boolean(forward || right || up);
+  const at = isOffset ? within(body.pose, [forward, -right, up]) : usual;
   const text = appearance?.label ? printable(appearance.label) : displayName(object);
-  picture.captions.push({ body, at, text });
+  picture.captions.push({ body, at, text, isOffset });
 };
 
 /** Forward is red, right green and up blue. With `onlyIfAsked`, the appearance decides. */

@@ -44,7 +44,7 @@ export const drawModel: Draw = (picture, body, context) => {
           eye: scale(model.eye, size),
         };
   // Where a force last saw something, there is only a symbol.
-  if ("is_last_seen" in object && object.is_last_seen) return;
+  if (object.is_last_seen) return;
   if (isPerson && body.isViewpoint) return;
 
   const isRuin = isDestroyed && object.kind === "static";

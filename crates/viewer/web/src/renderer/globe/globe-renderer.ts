@@ -1,6 +1,6 @@
 import { Matrix4, PerspectiveCamera, Vector3, WebGLRenderer } from "three";
 import type { Director } from "../../globe/director";
-import type { Spot } from "../../globe/globe-view";
+import type { Spot } from "../../globe/picking";
 import type { Picture } from "../../globe/picture";
 import { clamp, levelPose, scale } from "../../globe/space";
 import type { Imagery } from "../../globe/terrain/imagery";
@@ -9,6 +9,7 @@ import { airUniforms } from "./air";
 import { drawCockpit } from "./cockpit-layer";
 import { LineLayer } from "./line-layer";
 import { Overlay } from "./overlay";
+import { Pen } from "./pen";
 import { PuffLayer } from "./puff-layer";
 import { SkyLayer } from "./sky-layer";
 import { SolidLayer } from "./solid-layer";
@@ -39,7 +40,7 @@ export class GlobeRenderer {
   private readonly groundLines = new LineLayer(0.96);
   private readonly lines = new LineLayer(0.999);
   private readonly puffs = new PuffLayer(this.air);
-  private readonly overlay: Overlay;
+  private readonly pen: Pen;
   private size = "";
   private lastFrame: WebGLSync | null = null;
 
@@ -69,7 +70,7 @@ export class GlobeRenderer {
     gpu.autoClear = false;
     gpu.sortObjects = false;
     gpu.setClearColor(0x0b1016);
-    this.overlay = new Overlay(flat);
+    this.pen = new Pen(flat);
   }
 
   get isBehind(): boolean {
@@ -122,7 +123,7 @@ export class GlobeRenderer {
     gl.flush();
 
     flat.clearRect(0, 0, view.width, view.height);
-    const spots = this.overlay.draw(picture, director);
+    const spots = new Overlay(this.pen, picture, director).draw();
     const crewed = director.cockpit;
     if (crewed) drawCockpit(flat, view, crewed);
     return spots;
