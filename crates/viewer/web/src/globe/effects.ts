@@ -213,7 +213,12 @@ export function drawWake(picture: Picture, { floor, radius, speed, isAfloat }: B
       // Two arms spread from the bow, and the screws churn a third from the stern.
       const ahead = side ? 0.9 - phase * 4 : -0.85 - phase * 5;
       const at = within(floor, [radius * ahead, side * radius * (0.07 + phase * 0.8), 0.1]);
-      picture.foam(at, radius * (side ? 0.13 + phase * 0.14 : 0.22 + phase * 0.2), fade * (side ? 0.6 : 0.85), index);
+      picture.foam(
+        at,
+        radius * (side ? 0.13 + phase * 0.14 : 0.22 + phase * 0.2),
+        fade * (side ? 0.6 : 0.85),
+        index,
+      );
     } else {
       const at = within(floor, [-3.5 - phase * speed * 2, side * 1.2, 0.7 + phase * 2]);
       picture.puff(at, 0.9 + phase * 2.6, DUST, fade * 0.35, 0, index);

@@ -9,15 +9,15 @@ import { pick, type Spot } from "./picking";
 import {
   along,
   distance,
+  dot,
+  EQUATOR_RADIUS,
   geocentric,
   geodetic,
+  length,
   METRES_PER_DEGREE,
   type Place,
-  RADIANS,
-  dot,
-  length,
-  EQUATOR_RADIUS,
   POLAR_RADIUS,
+  RADIANS,
   type Vec,
   wrap,
 } from "./space";
@@ -180,7 +180,6 @@ export class GlobeView implements PaneView {
     const metresAcross = Math.max(degrees * METRES_PER_DEGREE * 1.2, 120);
     this.lookAt({ place: [middle, first[1] + (box.west + box.east) / 2], metresAcross });
   }
-
 }
 
 /** Where a ray comes down to the level of `on`. The Earth is stretched into a ball to find it. */

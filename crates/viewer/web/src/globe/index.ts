@@ -3,6 +3,7 @@ import * as aids from "./visualizers/aids";
 import { area, drawRoute, paving } from "./visualizers/ground";
 import { stateless } from "./visualizers/prop";
 import { drawMarker, drawModel } from "./visualizers/solids";
+import { exhaust, track } from "./visualizers/trails";
 
 export { globeVisuals } from "./visuals";
 
@@ -10,7 +11,7 @@ export function registerGlobeVisualizers(factory: VisualizerFactory): void {
   factory
     .register("model", stateless(drawModel))
     .register("marker", stateless(drawMarker))
-    .register("exhaust", aids.exhaust)
+    .register("exhaust", exhaust)
     .register("paving", paving)
     .register("route-3d", stateless(drawRoute))
     .register("area-3d", area)
@@ -18,7 +19,7 @@ export function registerGlobeVisualizers(factory: VisualizerFactory): void {
     .register("symbol-3d", stateless(aids.drawSymbol))
     .register("label-3d", stateless(aids.drawLabel))
     .register("axes-3d", stateless(aids.drawAxes))
-    .register("track-3d", aids.track)
+    .register("track-3d", track)
     .register("beams-3d", stateless(aids.drawBeams))
     .register("rings-3d", stateless(aids.drawRings))
     .register("velocity-3d", stateless(aids.drawVelocity))

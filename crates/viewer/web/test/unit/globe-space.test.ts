@@ -8,6 +8,7 @@ import {
   geodetic,
   levelPose,
   RADIANS,
+  scale,
   turned,
   within,
 } from "../../src/globe/space";
@@ -26,8 +27,7 @@ test("the sun is where the example in NREL's Solar Position Algorithm puts it", 
 
 test("the sun follows the scenario's date and clock", () => {
   const { mirror, frame } = globe({}, { start: "2026-06-21T12:00:00Z" });
-  const underSun = () =>
-    geodetic(within({ ...levelPose([0, 0, 0]), origin: [0, 0, 0], x: frame().sun }, [1e11, 0, 0]));
+  const underSun = () => geodetic(scale(frame().sun, 1e11));
   assertNear(underSun()[0], 23.44, 0.02);
   assertNear(underSun()[1], 0, 1);
   advance(mirror, [], 6 * 3600);

@@ -1,12 +1,14 @@
 import { printable } from "../../elements/names";
 import { Signal } from "../../signal";
 import * as air from "./air";
-import { BUILDINGS, type Size } from "./buildings";
+import { BUILDINGS } from "./buildings";
 import * as ground from "./ground";
+import { attackHelicopter, helicopter } from "./helicopters";
 import { MARKERS } from "./markers";
 import { person } from "./people";
 import * as sea from "./sea";
 import { LIVERY, type Model, model, Shape } from "./shape";
+import type { Size } from "./walls";
 
 const MOST_MODELS = 400;
 
@@ -18,8 +20,8 @@ export const MOVERS: Record<string, (posture: string) => Model> = {
   tanker: ground.tanker,
   "air-defence": ground.airDefence,
   car: ground.car,
-  helicopter: air.helicopter,
-  "attack-helicopter": air.attackHelicopter,
+  helicopter,
+  "attack-helicopter": attackHelicopter,
   fighter: air.fighter,
   "light-aircraft": air.lightAircraft,
   transport: air.transport,
@@ -118,9 +120,9 @@ export class Library {
     read(file)
       .then((result) => loaded.set(file, result))
       .catch((error: Error) => {
-        const cause = printable(error.message, 200);
+        const cause = printable(error.message, 300);
         this.warn(
-          `"${printable(file)}" could not be read, so ${instead}: ${cause}. Mend it in the scenario's visuals folder, and reload the page.`,
+          `"${printable(file)}" could not be read, so ${instead}: ${cause}. Mend it, and reload the page.`,
         );
       })
       .finally(() => {

@@ -1,6 +1,6 @@
 import { RADIANS, type Vec } from "../space";
-import type { Size } from "./buildings";
 import { circle, type Model, model, Shape } from "./shape";
+import type { Size } from "./walls";
 
 const PLAIN = 0xffffff;
 

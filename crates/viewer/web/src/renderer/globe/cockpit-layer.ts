@@ -30,7 +30,7 @@ export function drawCockpit(context: CanvasRenderingContext2D, view: View, body:
   });
   context.translate(view.width / 2, view.height / 2);
 
-  const tape = 92 - view.height / 2;
+  const tape = 130 - view.height / 2;
   for (let mark = Math.ceil((heading - 32) / 5) * 5; mark <= heading + 32; mark += 5) {
     const x = (mark - heading) * TAPE_PIXELS_PER_DEGREE;
     line([x, tape], [x, tape - (mark % 10 ? 4 : 8)]);

@@ -67,7 +67,8 @@ export class Overlay {
       const { object } = badge.body;
       const isBesideModel = badge.size < 1;
       const gap = SYMBOL_SIZE * badge.size * (isBesideModel ? 1.7 : 0.8);
-      const isClearOf = ({ x, y }: Point) => Math.abs(x - pixel.x) > gap || Math.abs(y - pixel.y) > gap;
+      const isClearOf = ({ x, y }: Point) =>
+        Math.abs(x - pixel.x) > gap || Math.abs(y - pixel.y) > gap;
       const isHidden = this.isHidden(badge.at) && object.id !== this.director.selectedId;
       // Among models, a symbol behind a hill would only crowd the skyline.
       const isWanted = !(isHidden && isBesideModel) && shown.length < MOST_SYMBOLS;
@@ -124,7 +125,10 @@ export class Overlay {
   }
 
   /** The selection comes first. `rank` weighs the distance of the others. */
-  private nearestFirst<T extends Badge | Caption>(items: T[], rank: (item: T) => number): Sighted<T>[] {
+  private nearestFirst<T extends Badge | Caption>(
+    items: T[],
+    rank: (item: T) => number,
+  ): Sighted<T>[] {
     const sighted: Sighted<T>[] = [];
     for (const item of items) {
       const pixel = this.pixelOf(item.at);

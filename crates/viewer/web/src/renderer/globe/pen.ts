@@ -109,11 +109,7 @@ export class Pen {
     return offset !== undefined;
   }
 
-  lettering(
-    { text, colour = 0xffffff, body }: Caption,
-    { x, y }: Point,
-    pixels: number,
-  ): void {
+  lettering({ text, colour = 0xffffff, body }: Caption, { x, y }: Point, pixels: number): void {
     if (pixels < 3) return;
     this.context.font = `600 ${Math.min(pixels * 1.4, 300)}px ${FONT}`;
     this.write(text, x, y, cssColour(colour));

@@ -1,5 +1,6 @@
 import {
-  CustomBlending, DoubleSide,
+  CustomBlending,
+  DoubleSide,
   Mesh,
   OneFactor,
   OneMinusSrcAlphaFactor,
@@ -88,7 +89,10 @@ export class PuffLayer {
       view.writeRelative(puff.at, rows, at);
       rows[at + 3] = puff.radius;
       writeColour(rows, at + 4, puff.colour, puff.opacity);
-      rows.set([puff.glow, scatter(puff.seed), scatter(puff.seed + 1), Number(puff.isFlat === true)], at + 8);
+      rows.set(
+        [puff.glow, scatter(puff.seed), scatter(puff.seed + 1), Number(puff.isFlat === true)],
+        at + 8,
+      );
     });
   }
 }
