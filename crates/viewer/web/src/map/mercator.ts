@@ -61,6 +61,10 @@ export function boxOf({ south, west, north, east }: Bounds): Box {
   };
 }
 
+export function holds({ left, top, right, bottom }: Box, { x, y }: Point): boolean {
+  return y >= top && y <= bottom && x - Math.floor(x - left) <= right;
+}
+
 /** The narrowest box round the points, which may cross the date line. */
 export function boxAround(points: readonly Point[]): Box | undefined {
   const xs = Float64Array.from(points, ({ x }) => x - Math.floor(x)).sort();

@@ -123,12 +123,11 @@ function stateRows(mirror: Mirror, object: MirroredObject, details: Details | un
     speed: `${formatFixed(speed, 1)} m/s · ${formatFixed(speed * 3.6, 0)} km/h`,
     heading: `${Math.round(mirror.heading(slot)) % 360}°`,
   };
-  const { strength, echelon } = object.traits;
+  const { strength } = object.traits;
   if (kind === "unit")
     return {
       ...place,
       ...motion,
-      ...(echelon && { echelon }),
       ...(strength && { strength: `${strength.surviving} of ${strength.members}` }),
     };
   if (kind !== "entity" || isPlacedByHand(object)) return place;

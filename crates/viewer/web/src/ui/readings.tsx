@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { clamp } from "../map/mercator";
+import { clamp, holds, project } from "../map/mercator";
 import type { Pane } from "../panes/pane";
 import type { Place } from "../stream/protocol";
 import { fetchGround, type Ground } from "../stream/views";
@@ -13,7 +13,7 @@ const REFRESH_MS = 60;
 /** The map's scale, and the ground under the pointer. */
 export function Readings({ pane, cursor }: { pane: Pane; cursor: Cursor }) {
   useSignals([pane.viewChanged, pane.changed, cursor.moved], REFRESH_MS);
-  const { view } = pane.map;
+  const { view, terrain } = pane.map;
   const place = cursor.at && pane.placeAt(cursor.at);
   const ground = useGround(place);
   if (!place && !pane.showsMap) return null;
@@ -29,7 +29,7 @@ export function Readings({ pane, cursor }: { pane: Pane; cursor: Cursor }) {
       )}
       {place && <span data-testid="cursor">{formatPosition(place, decimals)}</span>}
       {place && ground?.mgrs && <span title="MGRS">{formatMgrs(ground.mgrs)}</span>}
-      {place && ground && pane.map.terrain && (
+      {place && ground && terrain && holds(terrain, project(place)) && (
         <span>
           {formatFixed(ground.height, 0)} m{ground.is_water && ", water"}
         </span>
