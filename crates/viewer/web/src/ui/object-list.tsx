@@ -37,7 +37,7 @@ export function ObjectList({ session }: { session: Session }) {
   }, [selected?.id]);
   useEffect(() => {
     if (box.current) scrollToRow(box.current, Math.max(selectedIndex, isSearching ? 0 : -1));
-  }, [selected?.id, selectedIndex >= 0, query]);
+  }, [selected?.id, selectedIndex >= 0, query, session.panes.length]);
 
   const toggle = (title: string) => {
     const next = new Set(folded);
