@@ -179,6 +179,19 @@ pub enum Command {
         /// In which relation.
         relation: Relation,
     },
+    /// Gives an object another name. Plans that are under way still find it by the old one.
+    #[non_exhaustive]
+    Rename {
+        /// The object.
+        object: ObjectRef,
+        /// Its new name.
+        name: String,
+    },
+    /// Makes the removals, placements and changes of components that wait for a frame take effect now.
+    Settle,
+    /// Announces an object that is to be created later, so that plans may name it now.
+    #[doc(hidden)]
+    Expect { name: String },
     /// Creates or updates the copy of another simulator's object.
     Reflect(Box<RemoteState>),
     /// Updates only its motion.
@@ -258,6 +271,25 @@ impl Command {
         Self::Place { object: object.into(), at: at.into(), heading: None, speed: None }
     }
 
+    /// Puts an object somewhere else, facing this many degrees clockwise from north.
+    pub fn place_facing(
+        object: impl Into<ObjectRef>,
+        at: impl Into<Position>,
+        heading: f64,
+    ) -> Self {
+        Self::Place {
+            object: object.into(),
+            at: at.into(),
+            heading: Some(Angle(heading)),
+            speed: None,
+        }
+    }
+
+    /// Gives an object another name.
+    pub fn rename(object: impl Into<ObjectRef>, name: impl Into<String>) -> Self {
+        Self::Rename { object: object.into(), name: name.into() }
+    }
+
     /// Makes an object belong to another.
     pub fn link(object: impl Into<ObjectRef>, link: Link) -> Self {
         let Link { relation, to, offset, outlives_owner } = link;
@@ -277,7 +309,7 @@ impl Command {
     }
 
     /// Whether it only paces the run, and so changes no result.
-    pub(crate) fn is_for_the_clock(&self) -> bool {
+    pub fn is_for_the_clock(&self) -> bool {
         matches!(self, Self::Pause | Self::Resume | Self::Step { .. } | Self::Speed { .. })
     }
 }

@@ -24,7 +24,8 @@ pub enum Relation {
 }
 
 impl Relation {
-    pub(crate) const ALL: [Self; 4] =
+    /// All four.
+    pub const ALL: [Self; 4] =
         [Self::Ownership, Self::Attachment, Self::Embarkation, Self::Echelon];
 
     /// Whether the parent decides the child's pose.

@@ -1,11 +1,11 @@
 //! What belongs to the run as a whole: signals, names that are yet to come, and its end.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::{World, WorldView};
-use crate::{EventKind, Force, Handle};
+use crate::{Command, EventKind, Force, Handle};
 
 /// Signals and names are in lower case.
 #[derive(Default, Serialize)]
@@ -16,6 +16,9 @@ pub(super) struct Board {
     awaited: BTreeSet<String>,
     ending: Option<String>,
     pub share: Option<Share>,
+    /// The names that objects had before they were renamed.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub former_names: BTreeMap<String, Handle>,
 }
 
 /// An engine's part in a scenario that it shares with others.
@@ -29,6 +32,10 @@ pub struct Share {
 }
 
 impl Board {
+    pub fn expect(&mut self, name: &str) {
+        self.expected.insert(name.to_lowercase());
+    }
+
     pub fn note_arrival(&mut self, name: &str) {
         if !self.expected.is_empty() {
             self.expected.remove(&name.to_lowercase());
@@ -78,7 +85,7 @@ impl World {
     /// Announces an object that is to be created later, so that plans may name it now.
     #[doc(hidden)]
     pub fn expect(&mut self, name: &str) {
-        self.view.board.expected.insert(name.to_lowercase());
+        self.obey(Command::Expect { name: name.to_owned() }).expect("any name can be expected");
     }
 
     /// Announces an object of another simulator, so that plans may name it, and wait for it.

@@ -54,7 +54,16 @@ impl World {
                 self.set_signal(name, !clear, Handle::NOBODY);
                 return Ok(None);
             }
+            Command::Expect { name } => {
+                self.view.board.expect(name);
+                return Ok(None);
+            }
+            Command::Settle => {
+                self.settle_changes();
+                return Ok(None);
+            }
             Command::Remove { object }
+            | Command::Rename { object, .. }
             | Command::Task { object, .. }
             | Command::Plan { object, .. }
             | Command::Place { object, .. }
@@ -75,6 +84,7 @@ impl World {
         };
         match command {
             Command::Remove { .. } => self.doomed.push(object),
+            Command::Rename { name, .. } => self.rename(object, name)?,
             Command::Plan { plan, .. } => {
                 self.instruct(object, ("plan", &NewPlan(plan.clone())))?
             }

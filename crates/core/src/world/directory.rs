@@ -39,6 +39,11 @@ impl Directory {
         self.departure_order.push_back(handle);
     }
 
+    pub fn rename(&mut self, handle: Handle, old: &str, new: &str) {
+        self.names.remove(&(name_key(old), handle));
+        self.names.insert((name_key(new), handle));
+    }
+
     /// To be called before a frame, so that its events can name all that it removes.
     pub fn forget_long_departed(&mut self) {
         let surplus = self.departure_order.len().saturating_sub(DEPARTED_KEPT);

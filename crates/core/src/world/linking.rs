@@ -203,7 +203,7 @@ impl World {
     }
 
     /// Sets an object's unit, and derives anew the ids of it and of all below it.
-    fn join_unit(&mut self, member: Handle, unit: Option<Handle>) {
+    pub(super) fn join_unit(&mut self, member: Handle, unit: Option<Handle>) {
         let mut echelon = Echelon { unit, number: 0, ..self.echelon_of(member) };
         if let Some(unit) = unit.filter(|_| echelon.designation.is_none()) {
             let mut above = self.echelon_of(unit);

@@ -16,6 +16,7 @@ mod queries;
 mod remote;
 mod removal;
 mod requests;
+mod settling;
 mod sharing;
 mod view;
 mod work;

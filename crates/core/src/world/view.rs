@@ -175,12 +175,15 @@ impl WorldView {
         self.get(self.directory.by_network_id(id)?)
     }
 
-    /// The first object with this name, or else the first whose name differs only in letter case.
+    /// The first object with this name, or else the first whose name differs only in letter case,
+    /// or else the one that had it before it was renamed.
     pub fn by_name(&self, name: &str) -> Option<Object<'_>> {
         let similar = || self.directory.by_name(name).filter_map(|handle| self.get(handle));
         let exact = similar().find(|object| object.name() == name);
         exact.or_else(|| {
-            similar().find(|object| object.name().to_lowercase() == name.to_lowercase())
+            let name = name.to_lowercase();
+            let found = similar().find(|object| object.name().to_lowercase() == name);
+            found.or_else(|| self.get(*self.board.former_names.get(&name)?))
         })
     }
 

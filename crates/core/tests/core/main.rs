@@ -9,6 +9,7 @@ mod model;
 mod objects;
 mod relations;
 mod scheduling;
+mod settling;
 mod space;
 mod state;
 mod subscriptions;
