@@ -4,6 +4,8 @@ use theatrum_core::value::{Value, json};
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
+use crate::editing;
+
 /// Describes commands as people write them, which is looser than their Rust types.
 pub(crate) struct CommandSchema;
 
@@ -15,16 +17,9 @@ impl ToSchema for CommandSchema {
 
 impl PartialSchema for CommandSchema {
     fn schema() -> RefOr<Schema> {
-        let typed =
-            |types: Value, description: &str| json!({ "type": types, "description": description });
         let object = typed(json!("string"), "A name or a UUID.");
         let position = typed(json!(["string", "object"]), "A position, as in a scenario.");
         let plan = json!({ "type": "array", "items": typed(json!("object"), "A step, as in a scenario.") });
-        let command = |name: &str, required: &[&str], mut keys: Value| {
-            keys["command"] = json!({ "type": "string", "enum": [name] });
-            let required = [&["command"], required].concat();
-            json!({ "type": "object", "title": name, "required": required, "properties": keys, "additionalProperties": false })
-        };
         let flag = json!({ "type": "boolean" });
         let offset =
             typed(json!("object"), "forward, right, up, heading, pitch and roll, on the parent.");
@@ -64,35 +59,80 @@ impl PartialSchema for CommandSchema {
             "parent": object,
             "designation": { "type": "string" },
         });
-        let schema = json!({ "oneOf": [
+        let of_the_run = json!([
             command("pause", &[], json!({})),
             command("resume", &[], json!({})),
             command("step", &[], json!({ "frames": typed(json!("integer"), "1 by default.") })),
-            command("speed", &["factor"], json!({ "factor": typed(json!(["number", "string"]), "A factor, or max.") })),
+            command(
+                "speed",
+                &["factor"],
+                json!({ "factor": typed(json!(["number", "string"]), "A factor, or max.") })
+            ),
             command("create", &["type"], new_object),
             command("remove", &["object"], json!({ "object": object })),
             command("plan", &["object", "plan"], json!({ "object": object, "plan": plan })),
-            command("task", &["object", "task"], json!({
-                "object": object,
-                "task": typed(json!(["object", "array"]), "A step as in a scenario, or a list of them."),
-                "then": { "type": "string", "enum": ["resume", "drop"] },
-            })),
+            command(
+                "task",
+                &["object", "task"],
+                json!({
+                    "object": object,
+                    "task": typed(json!(["object", "array"]), "A step as in a scenario, or a list of them."),
+                    "then": { "type": "string", "enum": ["resume", "drop"] },
+                })
+            ),
             command("signal", &["name"], json!({ "name": { "type": "string" }, "clear": flag })),
-            command("place", &["object", "at"], json!({ "object": object, "at": position, "heading": heading, "speed": speed })),
-            command("set-component", &["object", "component", "value"], json!({
-                "object": object, "component": component, "instance": instance, "value": any, "merge": flag,
-            })),
-            command("add-component", &["object", "component", "value"], json!({
-                "object": object, "component": component, "value": any,
-            })),
-            command("remove-component", &["object", "component"], json!({
-                "object": object, "component": component, "instance": instance,
-            })),
-            command("link", &["object", "relation", "to"], json!({
-                "object": object, "relation": relation, "to": object, "offset": offset, "outlives_owner": flag,
-            })),
-            command("unlink", &["object", "relation"], json!({ "object": object, "relation": relation })),
-        ]});
-        serde_json::from_value(schema).expect("this is a schema")
+            command(
+                "place",
+                &["object", "at"],
+                json!({ "object": object, "at": position, "heading": heading, "speed": speed })
+            ),
+            command(
+                "set-component",
+                &["object", "component", "value"],
+                json!({
+                    "object": object, "component": component, "instance": instance, "value": any, "merge": flag,
+                })
+            ),
+            command(
+                "add-component",
+                &["object", "component", "value"],
+                json!({
+                    "object": object, "component": component, "value": any,
+                })
+            ),
+            command(
+                "remove-component",
+                &["object", "component"],
+                json!({
+                    "object": object, "component": component, "instance": instance,
+                })
+            ),
+            command(
+                "link",
+                &["object", "relation", "to"],
+                json!({
+                    "object": object, "relation": relation, "to": object, "offset": offset, "outlives_owner": flag,
+                })
+            ),
+            command(
+                "unlink",
+                &["object", "relation"],
+                json!({ "object": object, "relation": relation })
+            ),
+            command("settle", &[], json!({})),
+        ]);
+        let all =
+            [of_the_run.as_array().cloned().unwrap_or_default(), editing::schema::edits()].concat();
+        serde_json::from_value(json!({ "oneOf": all })).expect("this is a schema")
     }
+}
+
+pub(crate) fn typed(types: Value, description: &str) -> Value {
+    json!({ "type": types, "description": description })
+}
+
+pub(crate) fn command(name: &str, required: &[&str], mut keys: Value) -> Value {
+    keys["command"] = json!({ "type": "string", "enum": [name] });
+    let required = [&["command"], required].concat();
+    json!({ "type": "object", "title": name, "required": required, "properties": keys, "additionalProperties": false })
 }

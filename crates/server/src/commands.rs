@@ -7,10 +7,11 @@ use axum::extract::rejection::BytesRejection;
 use axum::http::StatusCode;
 use serde::Serialize;
 use theatrum_core::value::{self, MAX_DEPTH, Value};
-use theatrum_core::{Command, Fault};
+use theatrum_core::{Command, Fault, Handle, WorldView, nearest};
 use utoipa::ToSchema;
 
 use crate::command_schema::CommandSchema;
+use crate::editing::{Edit, Refusal};
 use crate::failure::Failure;
 use crate::link::Link;
 
@@ -24,6 +25,18 @@ pub(crate) struct Applied {
     /// The UUID of the object that it concerned.
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<String>,
+    /// What the user should know of an edit.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    notes: Vec<String>,
+}
+
+impl Applied {
+    fn new(world: &WorldView, object: Option<Handle>, notes: Vec<String>) -> Self {
+        let object = object.and_then(|handle| world.get(handle));
+        let id = object.map(|object| object.identity().uuid().to_string());
+        Self { frame: world.frame(), id, notes }
+    }
 }
 
 /// Applies one command between two frames.
@@ -36,6 +49,7 @@ pub(crate) struct Applied {
     responses(
         (status = OK, description = "It took effect.", body = Applied),
         (status = BAD_REQUEST, description = "It was refused, and nothing changed.", body = Failure),
+        (status = CONFLICT, description = "A save would overwrite a file.", body = Failure),
         (status = PAYLOAD_TOO_LARGE, description = "It is over 1 MiB.", body = Failure),
     )
 )]
@@ -51,29 +65,54 @@ pub(crate) async fn apply(
         ),
         status => Failure::new(status, rejection.body_text(), "send the command again"),
     })?;
-    let refused = |fault: Fault| Failure::of(StatusCode::BAD_REQUEST, &fault);
     let written = parse(&body).map_err(refused)?;
-    let command = Command::read(&written).map_err(refused)?;
+    let name = written.as_object().and_then(|table| value::entry(table, "command")?.as_str());
+    let name = name.unwrap_or_default();
+    if Edit::NAMES.iter().any(|known| value::same_key(known, name.trim())) {
+        return edit(&link, value::read_tagged(&written, "command").map_err(refused)?).await;
+    }
+    let command = Command::read(&written).map_err(|fault| refused(suggest_an_edit(fault, name)))?;
     if command.is_from_network() {
         return Err(refused(Fault::new(
             "only a connection gives this command",
             "change a remote object in the simulator that owns it",
         )));
     }
-    let applied = link.with_world(move |world| {
+    let applied = link.with_host(move |host| {
         if let (Command::Create(_), Some(request)) = (&command, written.as_object()) {
-            world.check_name_is_free(request)?;
+            host.world().check_name_is_free(request)?;
         }
-        let object = world
-            .apply(command)
-            .map_err(|error| error.fault())?
-            .and_then(|handle| world.get(handle));
-        Ok(Applied {
-            frame: world.frame(),
-            id: object.map(|object| object.identity().uuid().to_string()),
-        })
+        let object = host.command(command)?;
+        Ok(Applied::new(host.world(), object, Vec::new()))
     });
     applied.await?.map(Json).map_err(refused)
+}
+
+async fn edit(link: &Link, edit: Edit) -> Result<Json<Applied>, Failure> {
+    let applied = link.with_renewal(move |host, renew| {
+        let outcome = host.edit(edit)?;
+        outcome.renewal.into_iter().for_each(|renewal| renew(host, renewal));
+        Ok(Applied::new(host.world(), outcome.object, outcome.notes))
+    });
+    applied.await?.map(Json).map_err(|refusal| match refusal {
+        Refusal::Faulty(fault) => refused(fault),
+        Refusal::Conflict(fault) => Failure::of(StatusCode::CONFLICT, &fault),
+    })
+}
+
+fn refused(fault: Fault) -> Failure {
+    Failure::of(StatusCode::BAD_REQUEST, &fault)
+}
+
+/// The world knows only its own commands.
+fn suggest_an_edit(fault: Fault, name: &str) -> Fault {
+    let is_unknown = fault.cause().starts_with("unknown command");
+    match nearest(name, Edit::NAMES)
+        .filter(|_| is_unknown && !fault.remedy().starts_with("did you"))
+    {
+        Some(edit) => fault.with_remedy(format!("did you mean {edit:?}?")),
+        None => fault,
+    }
 }
 
 fn parse(body: &[u8]) -> Result<Value, Fault> {

@@ -8,6 +8,7 @@
 
 mod command_schema;
 mod commands;
+mod editing;
 mod failure;
 mod guard;
 mod labels;
@@ -23,12 +24,14 @@ mod view;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::Path;
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use theatrum_core::{Event, World, WorldView};
+use theatrum_geo::Surface;
 use tokio::sync::oneshot;
 
+pub use editing::{Edit, Entry, Host, Outcome, Refusal, Renewal, Status};
 use guard::Guard;
 use link::{Errand, Link};
 use stream::Publisher;
@@ -43,6 +46,8 @@ pub struct Server {
     url: String,
     errands: mpsc::Receiver<Errand>,
     publisher: Publisher,
+    /// The ground that tiles are made from.
+    surface: Arc<Mutex<Surface>>,
     // Dropping this tells the server's thread to stop.
     _running: oneshot::Sender<()>,
 }
@@ -64,7 +69,8 @@ impl Server {
         let url = format!("http://{address}/{}", guard.query());
 
         let (publisher, subscriptions) = Publisher::new(world, visual_radius);
-        let (link, errands) = Link::new(world.surface().clone(), folder.to_owned(), subscriptions);
+        let surface = Arc::new(Mutex::new(world.surface().clone()));
+        let (link, errands) = Link::new(surface.clone(), folder.to_owned(), subscriptions);
         let (running, stopped) = oneshot::channel();
         // Tiles are drawn one at a time, so that a map never takes more than a core from the frame.
         let runtime = tokio::runtime::Builder::new_current_thread()
@@ -77,7 +83,7 @@ impl Server {
             runtime.spawn(axum::serve(listener, routes::router(link, guard)).into_future());
             drop(runtime.block_on(stopped));
         })?;
-        Ok(Self { url, errands, publisher, _running: running })
+        Ok(Self { url, errands, publisher, surface, _running: running })
     }
 
     /// The address to open in a browser.
@@ -86,7 +92,8 @@ impl Server {
     }
 
     /// Answers the requests that need the world, after waiting up to `patience` for the first.
-    pub fn answer(&mut self, world: &mut World, patience: Duration) {
+    /// It returns at once if one of them restarts the run.
+    pub fn answer(&mut self, host: &mut dyn Host, patience: Duration) {
         let mut errand = if patience.is_zero() {
             self.errands.try_recv().ok()
         } else {
@@ -94,11 +101,24 @@ impl Server {
         };
         let began = errand.is_some().then(Instant::now);
         while let Some(work) = errand {
-            work(world);
+            let mut has_restarted = false;
+            work(host, &mut |host, renewal| {
+                has_restarted = renewal == Renewal::Restarted;
+                self.renew(host, renewal);
+            });
             self.publisher.note_change();
             errand = began
-                .filter(|began| began.elapsed() < ERRAND_TIME)
+                .filter(|began| !has_restarted && began.elapsed() < ERRAND_TIME)
                 .and_then(|_| self.errands.try_recv().ok());
+        }
+    }
+
+    fn renew(&mut self, host: &mut dyn Host, renewal: Renewal) {
+        let (visual_radius, world) = (host.visual_radius(), host.world());
+        *link::lock(&self.surface) = world.surface().clone();
+        match renewal {
+            Renewal::Reloaded => self.publisher.follow_reload(),
+            Renewal::Restarted => self.publisher.restart(world, visual_radius),
         }
     }
 
@@ -114,11 +134,11 @@ impl Server {
     }
 
     /// Tells viewers that the run has ended, and gives them a moment to hear it.
-    pub fn finish(mut self, world: &mut World) {
-        self.publisher.end(world);
+    pub fn finish(mut self, host: &mut dyn Host) {
+        self.publisher.end(host.world());
         let began = Instant::now();
         loop {
-            self.answer(world, Duration::from_millis(10));
+            self.answer(host, Duration::from_millis(10));
             if !self.publisher.is_watched() || began.elapsed() > FAREWELL {
                 break;
             }

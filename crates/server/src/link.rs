@@ -2,31 +2,39 @@
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, TrySendError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::http::StatusCode;
 use theatrum_core::World;
 use theatrum_geo::Surface;
 use tokio::sync::oneshot;
 
+use crate::editing::{Host, Renewal};
 use crate::failure::Failure;
 use crate::stream::Subscriptions;
 
 /// Requests that may wait for the gap between two frames.
 const MOST_WAITING: usize = 1024;
 
-pub(crate) type Errand = Box<dyn FnOnce(&mut World) + Send>;
+/// To be called when the host has replaced its world, before the request is answered.
+pub(crate) type Renew<'a> = dyn FnMut(&mut dyn Host, Renewal) + 'a;
+pub(crate) type Errand = Box<dyn FnOnce(&mut dyn Host, &mut Renew<'_>) + Send>;
+
+pub(crate) fn lock(surface: &Mutex<Surface>) -> MutexGuard<'_, Surface> {
+    surface.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 #[derive(Clone)]
 pub(crate) struct Link {
     errands: mpsc::SyncSender<Errand>,
-    surface: Surface,
+    surface: Arc<Mutex<Surface>>,
     folder: PathBuf,
     subscriptions: Subscriptions,
 }
 
 impl Link {
     pub fn new(
-        surface: Surface,
+        surface: Arc<Mutex<Surface>>,
         folder: PathBuf,
         subscriptions: Subscriptions,
     ) -> (Self, mpsc::Receiver<Errand>) {
@@ -35,7 +43,7 @@ impl Link {
     }
 
     pub fn surface(&self) -> Surface {
-        self.surface.clone()
+        lock(&self.surface).clone()
     }
 
     /// The scenario's folder.
@@ -52,10 +60,27 @@ impl Link {
         &self,
         work: impl FnOnce(&mut World) -> R + Send + 'static,
     ) -> Result<R, Failure> {
+        self.with_host(|host| work(host.world())).await
+    }
+
+    pub async fn with_host<R: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut dyn Host) -> R + Send + 'static,
+    ) -> Result<R, Failure> {
+        self.with_renewal(|host, _| work(host)).await
+    }
+
+    pub async fn with_renewal<R: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut dyn Host, &mut Renew<'_>) -> R + Send + 'static,
+    ) -> Result<R, Failure> {
         let ended =
             || Failure::new(StatusCode::SERVICE_UNAVAILABLE, "the run has ended", "start another");
         let (reply, answer) = oneshot::channel();
-        match self.errands.try_send(Box::new(move |world| drop(reply.send(work(world))))) {
+        match self
+            .errands
+            .try_send(Box::new(move |host, renew| drop(reply.send(work(host, renew)))))
+        {
             Ok(()) => answer.await.map_err(|_| ended()),
             Err(TrySendError::Full(_)) => Err(Failure::new(
                 StatusCode::SERVICE_UNAVAILABLE,

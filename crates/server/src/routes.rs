@@ -9,7 +9,7 @@ use utoipa::OpenApi;
 
 use crate::guard::{self, Guard};
 use crate::link::Link;
-use crate::{commands, failure, network, objects, pages, relief, stream, view};
+use crate::{commands, editing, failure, network, objects, pages, relief, stream, view};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -42,9 +42,16 @@ pub(crate) fn router(link: Link, guard: Arc<Guard>) -> Router {
         .route("/api/v1/stream", get(stream::socket::open))
         .route(
             "/api/v1/openapi.json",
-            get(async || Json(Api::openapi().merge_from(view::Api::openapi()))),
+            get(async || {
+                Json(
+                    Api::openapi()
+                        .merge_from(view::Api::openapi())
+                        .merge_from(editing::Api::openapi()),
+                )
+            }),
         )
         .merge(view::routes())
+        .merge(editing::routes())
         .fallback(get(pages::file))
         .layer(middleware::map_response(failure::explain))
         .layer(middleware::from_fn_with_state(guard, guard::admit))

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use theatrum_core::{Catalog, Error, Workers, World, value};
-use theatrum_data::{Archive, Archives, Config, Definitions, Report, Scenario};
+use theatrum_data::script::Script;
+use theatrum_data::{Archive, Archives, Config, Definitions, KnownGround, Report, Scenario};
 use theatrum_net::dis;
 
 use crate::ownership::keep_own;
@@ -64,6 +65,13 @@ pub(crate) enum Source<'a> {
     /// A file, or an address.
     Path(&'a Path),
     Text(&'a str),
+    /// Text that stands for a file, with the ground that it is likely to have.
+    Draft {
+        name: &'a str,
+        folder: &'a Path,
+        text: &'a Arc<str>,
+        ground: Option<&'a KnownGround>,
+    },
 }
 
 /// The configuration and the archives, from which any number of scenarios can be loaded.
@@ -101,22 +109,24 @@ impl<'a> Loader<'a> {
         progress: &mut dyn FnMut(Progress),
     ) -> Option<Simulation> {
         progress(Progress { stage: Stage::Archives, done: 0, total: 0 });
+        let mut known = None;
         let scenario = match source {
             Source::Path(path) => Scenario::open(path, &self.archives(&[]), self.report),
             Source::Text(text) => Scenario::from_toml(text, self.report),
+            Source::Draft { name, folder, text, ground } => {
+                known = ground.cloned();
+                Scenario::from_text(name, folder, text.clone(), self.report)
+            }
         };
         let mut scenario = scenario?;
         scenario.configure(&self.builder.changes, &self.config, self.report);
-        let simulation = self.build(&mut scenario, &mut |stage, done, total| {
+        let simulation = self.build(&mut scenario, known, &mut |stage, done, total| {
             progress(Progress { stage, done, total })
         });
-        scenario.finish(self.report);
+        let script = scenario.finish(self.report);
         let mut simulation = self.report.take(simulation)?;
-        if let Source::Path(file) = source
-            && let Some(folder) = file.parent().filter(|_| file.is_file())
-        {
-            simulation.folder.push(folder);
-        }
+        simulation.folder.extend(script.as_ref().map(|script| &script.folder));
+        simulation.script = script;
 
         let terrain = simulation.surface().terrain();
         let verified = if self.is_thorough { terrain.verify() } else { Ok(()) };
@@ -125,9 +135,18 @@ impl<'a> Loader<'a> {
         Some(simulation)
     }
 
+    /// Reads a sound text again, as far as is needed to create some of its objects.
+    pub fn reopen(&mut self, Script { name, folder, text, .. }: &Script) -> Option<Scenario> {
+        let mut scenario = Scenario::from_text(name, folder, text.clone(), self.report)?;
+        scenario.configure(&self.builder.changes, &self.config, self.report);
+        scenario.read_named_files(&usual_cache(), self.report);
+        Some(scenario)
+    }
+
     fn build(
         &mut self,
         scenario: &mut Scenario,
+        mut ground: Option<KnownGround>,
         progress: &mut dyn FnMut(Stage, usize, usize),
     ) -> Result<Simulation, Error> {
         let builder = self.builder;
@@ -160,7 +179,8 @@ impl<'a> Loader<'a> {
             (builder.engines.clone(), builder.cache.as_deref().or(self.config.cache()));
         chosen.into_iter().for_each(|folder| engines.cache_folder(folder.to_owned()));
         let cache = chosen.map_or_else(usual_cache, Path::to_owned);
-        world.surface = scenario.load_surface(theater.as_mut(), (&engines, &cache), report);
+        world.surface =
+            scenario.load_surface(theater.as_mut(), (&engines, &cache), &mut ground, report);
 
         let stores = load_stores(&catalog, report, progress);
 
@@ -186,6 +206,8 @@ impl<'a> Loader<'a> {
             warnings: Vec::new(),
             folder: ".".into(),
             input_files: Vec::new(),
+            script: None,
+            ground,
         })
     }
 }

@@ -4,6 +4,8 @@ use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
 
 use theatrum_core::{ConnectionId, Error, Fault, World};
+use theatrum_data::KnownGround;
+use theatrum_data::script::Script;
 use theatrum_net::dis::wire::{Udp, Wire};
 use theatrum_net::dis::{DisConnection, Portion, Settings};
 
@@ -23,6 +25,9 @@ pub struct Simulation {
     /// That of the scenario's file, or else the working folder.
     pub(crate) folder: PathBuf,
     pub(crate) input_files: Vec<PathBuf>,
+    /// The text that it was loaded from, and the ground, for an editor.
+    pub(crate) script: Option<Script>,
+    pub(crate) ground: Option<KnownGround>,
 }
 
 impl Simulation {

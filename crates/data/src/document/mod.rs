@@ -11,7 +11,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use parts::{Failure, Part};
+use parts::Failure;
+pub(crate) use parts::{Part, find as find_part};
 use theatrum_core::value::{self, Sieve, Table, Value, same_key};
 use theatrum_core::{Fault, Step};
 use toml::de::{DeTable, DeValue};
@@ -58,13 +59,13 @@ pub(crate) struct Document {
     /// The places that were set from outside the file, each with the words that did so.
     pub overrides: Vec<(Vec<Step>, String)>,
     /// A packed document has none.
-    text: Arc<str>,
+    pub text: Arc<str>,
     /// The lines that are not TOML and were passed over, each with its fault.
     skipped: Vec<(Range<usize>, Diagnostic)>,
     /// Faults that were found in parsing, such as `nan`.
     flaws: Vec<Fault>,
     /// Those of a large file, so that finding a fault's line parses only one again.
-    parts: Vec<Part>,
+    pub parts: Vec<Part>,
 }
 
 impl Document {

@@ -17,7 +17,7 @@ const PART: usize = 1 << 16;
 
 /// A stretch of a file that means the same alone.
 #[derive(Clone)]
-pub(super) struct Part {
+pub(crate) struct Part {
     pub range: Range<usize>,
     /// Its top keys, each with the numbers that its members have in the whole file.
     keys: Vec<(String, Range<usize>)>,
@@ -59,7 +59,7 @@ pub(super) fn parse(text: &str) -> Result<Parsed, Failure> {
 }
 
 /// The part that a path leads into, and the path as that part alone has it.
-pub(super) fn find(parts: &[Part], path: &[Step]) -> Option<(usize, Vec<Step>)> {
+pub(crate) fn find(parts: &[Part], path: &[Step]) -> Option<(usize, Vec<Step>)> {
     let (Step::Key(name), mut path) = (path.first()?, path.to_vec()) else { return None };
     let index = if let Some(Step::Index(index)) = path.get(1) { *index } else { 0 };
     let (number, first) = parts.iter().enumerate().find_map(|(number, part)| {

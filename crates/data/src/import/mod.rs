@@ -28,6 +28,7 @@ use theatrum_core::value::{Table, Value};
 use theatrum_core::{Fault, ObjectKind};
 use theatrum_geo::{Height, LatLon};
 
+use crate::document::Document;
 use crate::{Diagnostic, Diagnostics};
 use content::{Body, Content, Item};
 use report::Report;
@@ -43,6 +44,14 @@ pub struct Import {
 impl Import {
     /// Reads the files, each in the format that its content shows.
     pub fn read(paths: &[PathBuf]) -> Result<Self, Diagnostics> {
+        Self::read_beside(paths, [])
+    }
+
+    /// The same, for a scenario that has objects of these names already.
+    pub fn read_beside<'a>(
+        paths: &[PathBuf],
+        names: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Self, Diagnostics> {
         let (mut content, mut reports, mut faults) = (Content::default(), Vec::new(), Vec::new());
         for path in paths {
             let first = content.items.len();
@@ -55,7 +64,8 @@ impl Import {
         if !faults.is_empty() {
             return Err(Diagnostics(faults));
         }
-        for index in names::make_unique(&mut content.items) {
+        let taken = names.into_iter().map(str::to_lowercase).collect();
+        for index in names::make_unique(&mut content.items, taken) {
             let report = reports.iter_mut().find(|report| report.items.contains(&index));
             report.into_iter().for_each(|report| {
                 report.notes.add("repeated names were numbered", &content.items[index].name);
@@ -95,6 +105,21 @@ impl Import {
             let files: Vec<&str> = self.reports.iter().map(|report| &*report.file).collect();
             Diagnostic::from(fault).in_file(files.join(", ")).into()
         })
+    }
+
+    /// The keys of each object, with the list that it belongs in.
+    pub fn objects(&self) -> Result<Vec<(&'static str, Table)>, Diagnostics> {
+        let text = self.scenario(None)?.into();
+        let mut table = Document::parse("import".into(), Path::new(""), text)?.table;
+        let mut objects = Vec::new();
+        for list in report::KINDS.map(|kind| report::noun(kind, 1)) {
+            let Some(Value::Array(members)) = table.remove(list) else { continue };
+            objects.extend(members.into_iter().filter_map(|member| match member {
+                Value::Object(keys) => Some((list, keys)),
+                _ => None,
+            }));
+        }
+        Ok(objects)
     }
 
     /// What was taken from each file and what was left out, as lines of text.

@@ -7,9 +7,8 @@ use theatrum_core::ObjectKind;
 use super::content::Item;
 
 /// Names the nameless and numbers the repeats, whose places it gives. The first to bear a name in
-/// the source keeps it, even if it looks like a numbered one.
-pub(super) fn make_unique(items: &mut [Item]) -> Vec<usize> {
-    let mut taken = BTreeSet::new();
+/// the source keeps it, even if it looks like a numbered one. `taken` names are in lower case.
+pub(super) fn make_unique(items: &mut [Item], mut taken: BTreeSet<String>) -> Vec<usize> {
     let mut is_settled =
         |item: &Item| !item.name.is_empty() && taken.insert(item.name.to_lowercase());
     let unsettled: Vec<usize> = (0..items.len()).filter(|at| !is_settled(&items[*at])).collect();

@@ -16,6 +16,28 @@ use crate::{Archives, Config, Report, Section, TerrainEngines, Theater, import, 
 
 const DEFAULT_THEATER: &str = "sim:theaters.island";
 
+/// Ground that has been loaded, so that loading a changed text need not read or generate it again.
+#[derive(Clone)]
+pub struct KnownGround {
+    /// The theater's name, its `[terrain]`, and the scenario's.
+    origin: (Option<String>, Option<Value>, Option<Table>),
+    /// Without the marked areas.
+    surface: Surface,
+    marks: Vec<Marking>,
+}
+
+impl KnownGround {
+    /// Whether both come from the same terrain and settings.
+    pub fn has_terrain_of(&self, other: &Self) -> bool {
+        self.origin == other.origin
+    }
+
+    /// Whether both have the same areas marked as water or land.
+    pub fn has_marks_of(&self, other: &Self) -> bool {
+        self.marks == other.marks
+    }
+}
+
 impl Scenario {
     fn own_terrain(&self) -> Option<&Table> {
         value::entry(&self.document.table, "terrain")?.as_object()
@@ -46,14 +68,24 @@ impl Scenario {
     }
 
     /// Reads or generates the terrain. Where that fails it is flat, so that the rest can be checked.
+    /// `known` is used if it is the same ground, and is then set to this.
     pub fn load_surface(
         &mut self,
         theater: Option<&mut Theater>,
         tools: (&TerrainEngines, &Path),
+        known: &mut Option<KnownGround>,
         report: &mut Report,
     ) -> Surface {
         let flat = || WorldSettings::default().surface;
-        let mut surface = if self.has_own_ground() {
+        let its_file = theater.as_ref().map(|theater| &theater.document);
+        let origin = (
+            its_file.map(|file| file.name.clone()),
+            its_file.and_then(|file| value::entry(&file.table, "terrain").cloned()),
+            self.own_terrain().cloned(),
+        );
+        let surface = if let Some(same) = known.take().filter(|known| known.origin == origin) {
+            same.surface
+        } else if self.has_own_ground() {
             load_terrain(&self.document, &mut self.faults, tools, report).unwrap_or_else(flat)
         } else {
             let load = |theater: &mut Theater| {
@@ -66,20 +98,21 @@ impl Scenario {
             sift(Sieve::default(), place, &mut self.faults, adjust).unwrap_or(surface)
         };
         self.read_named_files(tools.1, report);
+        let mut marks = Vec::new();
         for (index, area) in tables_under((&self.document.table, &[]), "area", &mut Vec::new()) {
             match marking(area, surface.centre()) {
-                Ok(Some((cover, outline, holes))) => {
-                    surface = surface.with_area(cover, outline, holes)
-                }
-                Ok(None) => {}
+                Ok(mark) => marks.extend(mark),
                 Err(fault) => self.faults.push(fault.under(index).under("area")),
             }
         }
-        surface
+        *known = Some(KnownGround { origin, surface: surface.clone(), marks: marks.clone() });
+        let mark =
+            |surface: Surface, (cover, outline, holes)| surface.with_area(cover, outline, holes);
+        marks.into_iter().fold(surface, mark)
     }
 
     /// Gives each waypoint, route and area that names a file the points that it holds.
-    fn read_named_files(&mut self, cache: &Path, report: &mut Report) {
+    pub fn read_named_files(&mut self, cache: &Path, report: &mut Report) {
         let kinds = [
             ("waypoint", ObjectKind::Waypoint),
             ("route", ObjectKind::Route),

@@ -10,7 +10,9 @@ mod shorthand;
 mod triggers;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+pub use ground::KnownGround;
 pub(crate) use lists::LISTS;
 use theatrum_core::value::{self, Sieve, Table, Value, optional};
 use theatrum_core::{Fault, WorldSettings};
@@ -18,6 +20,7 @@ use theatrum_geo::Seconds;
 
 use crate::config::Shared;
 use crate::document::{Document, Home, path_from, sift};
+use crate::script::{Listing, Script};
 use crate::{Archives, Config, Diagnostic, Report, Section};
 
 const SETTINGS: [&str; 9] =
@@ -31,6 +34,7 @@ pub struct Scenario {
     shared: Shared,
     settings: Settings,
     is_open: bool,
+    listings: Vec<Listing>,
 }
 
 /// What a scenario says of the run as a whole.
@@ -65,13 +69,24 @@ impl Scenario {
 
     /// Reads the text of a scenario. Its paths are relative to the working folder.
     pub fn from_toml(text: &str, report: &mut Report) -> Option<Self> {
-        report.take(Document::parse("scenario".into(), Path::new(""), text.into())).map(Self::of)
+        Self::from_text("scenario", Path::new(""), text.into(), report)
+    }
+
+    /// Reads text as if it were a file of this name in this folder.
+    pub fn from_text(
+        name: &str,
+        folder: &Path,
+        text: Arc<str>,
+        report: &mut Report,
+    ) -> Option<Self> {
+        report.take(Document::parse(name.to_owned(), folder, text)).map(Self::of)
     }
 
     fn of(document: Document) -> Self {
         let (world, visual_radius) = Config::default().defaults();
         let settings = Settings { world, duration: None, visual_radius, may_end: false };
-        Self { document, faults: Vec::new(), shared: Shared::default(), settings, is_open: false }
+        let (faults, shared, listings) = Default::default();
+        Self { document, faults, shared, settings, is_open: false, listings }
     }
 
     /// Makes these changes, each `KEY=VALUE`, fills in the parameters, and reads the settings.
@@ -128,9 +143,13 @@ impl Scenario {
         &self.settings
     }
 
-    /// Reports all its faults.
-    pub fn finish(self, report: &mut Report) {
+    /// Reports all its faults, and gives up its text, unless it is from a packed archive and has none.
+    pub fn finish(self, report: &mut Report) -> Option<Script> {
         report.add(self.document.diagnose(self.faults));
+        let Document { name, home: Home::Folder(folder), text, parts, .. } = self.document else {
+            return None;
+        };
+        Some(Script { name, folder, text, listings: self.listings, parts })
     }
 }
 

@@ -12,6 +12,7 @@ use super::{LISTS, Scenario, shorthand, triggers};
 use crate::Report;
 use crate::document::{sift, tables_under, within};
 use crate::report::MOST_FAULTS;
+use crate::script::Listing;
 
 /// Takes the place of a faulty type, so that the object's name and plan can still be checked.
 const STAND_IN_TYPE: &str = "sim:base.mover";
@@ -37,12 +38,45 @@ impl Scenario {
         world: &mut World,
         faulty: &BTreeSet<String>,
         report: &mut Report,
+        progress: impl FnMut(usize, usize),
+    ) {
+        self.create_chosen(world, faulty, report, progress, |_, _| true);
+    }
+
+    /// Creates only these objects, in a world that is under way.
+    pub fn create_again(&mut self, listings: &[Listing], world: &mut World, report: &mut Report) {
+        let chosen: BTreeSet<_> = listings.iter().map(|one| (one.list, one.index)).collect();
+        let is_chosen = |list, index| chosen.contains(&(list, index));
+        self.create_chosen(world, &BTreeSet::new(), report, |_, _| {}, is_chosen);
+    }
+
+    /// Gives an object of a world that is under way the plan that is listed, or else an empty one.
+    pub fn plan_again(
+        &self,
+        listing: Listing,
+        object: Handle,
+        world: &mut World,
+    ) -> Result<(), Fault> {
+        let list = value::entry(&self.document.table, listing.list);
+        let written = list.and_then(|list| list.get(listing.index)?.as_object());
+        written.into_iter().for_each(|written| _ = triggers::announce(written, world));
+        let plan = written.and_then(|written| value::entry(written, "plan")).cloned();
+        Ok(world.set_plan(object, shorthand::expand_in_plan(plan.unwrap_or(json!([]))))?)
+    }
+
+    fn create_chosen(
+        &mut self,
+        world: &mut World,
+        faulty: &BTreeSet<String>,
+        report: &mut Report,
         mut progress: impl FnMut(usize, usize),
+        is_chosen: impl Fn(&'static str, usize) -> bool,
     ) {
         let (table, faults) = (&self.document.table, &mut self.faults);
         let mut listed = Vec::new();
         for list in &LISTS {
             let members = tables_under((table, &[]), list.key, faults).into_iter();
+            let members = members.filter(|(index, _)| is_chosen(list.key, *index));
             listed.extend(members.map(|(index, written)| Listed { list, index, written }));
         }
         if world.len() + listed.len() > MAX_OBJECTS {
@@ -64,6 +98,7 @@ impl Scenario {
             progress(done + 1, listed.len());
         }
         created.sort_by_key(|(place, _)| *place);
+        self.listings = created.iter().map(|&(place, made)| listed[place].listing(made)).collect();
         self.settings.may_end =
             tables.iter().filter(|written| triggers::announce(written, world)).count() > 0;
         // Plans come last, since what a unit can do depends on its members.
@@ -124,6 +159,11 @@ fn link(written: &Table, handle: Handle, world: &mut World) -> Result<(), Fault>
 impl Listed<'_> {
     fn place(&self) -> [Step; 2] {
         [self.list.key.into(), self.index.into()]
+    }
+
+    fn listing(&self, handle: Handle) -> Listing {
+        let is_named = text(self.written, "name").is_some_and(|name| !name.is_empty());
+        Listing { list: self.list.key, index: self.index, handle, is_named }
     }
 
     fn link(&self, handle: Handle, world: &mut World, faults: &mut Vec<Fault>) {

@@ -92,7 +92,6 @@ impl Publisher {
     }
 
     /// A new run begins. Viewers are greeted again, and start from nothing.
-    #[allow(dead_code)]
     pub fn restart(&mut self, world: &WorldView, visual_radius: f64) {
         *self = Self::to(self.viewers.clone());
         self.viewers.latest.send_replace(None);
@@ -100,7 +99,6 @@ impl Publisher {
     }
 
     /// The world is replaced by an edited one on the same ground, whose handles may mean other objects.
-    #[allow(dead_code)]
     pub fn follow_reload(&mut self) {
         self.roster.doubt();
         (self.editor, self.published, self.next_due) = (Editor::default(), None, Instant::now());

@@ -39,6 +39,13 @@ pub(super) enum Action {
         #[command(flatten)]
         share: ShareOptions,
     },
+    /// Opens a scenario in the viewer, paused, to build or change it by hand
+    Edit {
+        /// A TOML file, which need not exist yet, or a path such as sim:scenarios.demo [default: a new one]
+        scenario: Option<PathBuf>,
+        #[command(flatten)]
+        options: RunOptions,
+    },
     /// Shows other simulators' DIS traffic, and simulates nothing; it listens on port 3000 by default
     View {
         #[command(flatten)]

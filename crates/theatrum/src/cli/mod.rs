@@ -8,6 +8,7 @@ mod bench;
 mod capture;
 mod check;
 mod console;
+mod editing;
 mod import;
 mod inspect;
 mod network;
@@ -36,6 +37,7 @@ impl SimulationBuilder {
             Action::Run { scenario, options, share } => {
                 run::run(share.apply(self), &scenario, &options)
             }
+            Action::Edit { scenario, options } => run::edit(self, scenario.as_deref(), &options),
             Action::View { ground, options } => run::view(self, &ground, &options),
             Action::Replay { file, ground, options } => run::replay(self, &file, &ground, &options),
             Action::Check { file, data } => check::run(&data.apply(self), &file),

@@ -11,6 +11,7 @@ mod configuration;
 mod connections;
 mod control_flow;
 mod detection;
+mod editing;
 mod http;
 mod importing;
 mod library;

@@ -239,11 +239,12 @@ impl Served {
     }
 
     pub fn run(folder: tempfile::TempDir, scenario: &str, arguments: &[&str]) -> Self {
+        Self::in_folder(folder, &[&["run", scenario], arguments].concat())
+    }
+
+    pub fn in_folder(folder: tempfile::TempDir, arguments: &[&str]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_theatrum"));
-        command
-            .current_dir(&folder)
-            .args(["run", scenario, "--port", "0", "--no-open"])
-            .args(arguments);
+        command.current_dir(&folder).args(arguments).args(["--port", "0", "--no-open"]);
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
         let mut notes = BufReader::new(child.stderr.as_mut().unwrap());

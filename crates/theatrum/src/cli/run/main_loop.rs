@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
-use theatrum_core::{Error, Event, EventKind, Value, World};
+use theatrum_core::{Command, Error, Event, EventKind, Value, World};
 use theatrum_data::{Diagnostic, Diagnostics};
 use theatrum_record::{FrameTimes, Summary};
 use theatrum_server::Server;
@@ -13,6 +13,7 @@ use super::interrupt::Interrupt;
 use super::outputs::Outputs;
 use super::pacer::Pacer;
 use crate::cli::console::{self, Progress};
+use crate::cli::editing::Editor;
 
 /// The longest wait without looking for Ctrl-C and new viewers.
 const LONGEST_NAP: Duration = Duration::from_millis(20);
@@ -21,27 +22,33 @@ const EXCHANGE_PERIOD: Duration = Duration::from_millis(50);
 const MOST_WARNINGS: u64 = console::MOST_WARNINGS as u64;
 
 pub(super) struct MainLoop<'a> {
-    world: &'a mut World,
-    listeners: Listeners,
+    editor: &'a mut Editor,
+    listeners: Listeners<'a>,
 }
 
-struct Listeners {
-    server: Option<Server>,
+struct Listeners<'a> {
+    server: Option<&'a mut Server>,
     outputs: Outputs,
     progress: Progress,
     counts: BTreeMap<&'static str, u64>,
 }
 
 impl<'a> MainLoop<'a> {
-    pub fn new(world: &'a mut World, server: Option<Server>, outputs: Outputs) -> Self {
+    pub fn new(editor: &'a mut Editor, server: Option<&'a mut Server>, outputs: Outputs) -> Self {
         let progress = Progress::new("Simulating", "s");
-        Self { world, listeners: Listeners { server, outputs, progress, counts: BTreeMap::new() } }
+        Self { editor, listeners: Listeners { server, outputs, progress, counts: BTreeMap::new() } }
     }
 
-    /// `frames` are counted from where the clock is once all peers are ready.
-    pub fn run(self, frames: Option<u64>, interrupt: &Interrupt) -> Result<Summary, Diagnostics> {
-        let Self { world, mut listeners } = self;
-        let mut outcome = listeners.await_peers(world, interrupt)?;
+    /// `frames` are counted from where the clock is once all peers are ready. A run that is
+    /// restarted has no summary.
+    pub fn run(
+        self,
+        frames: Option<u64>,
+        interrupt: &Interrupt,
+    ) -> Result<Option<Summary>, Diagnostics> {
+        let Self { editor, mut listeners } = self;
+        let mut outcome = listeners.await_peers(editor, interrupt)?;
+        let mut world: &mut World = &mut editor.simulation;
         let (last_frame, mut exchanged) =
             (frames.map(|frames| world.frame() + frames), Instant::now());
         let (mut pacer, mut times) = (Pacer::new(Instant::now()), FrameTimes::default());
@@ -49,7 +56,8 @@ impl<'a> MainLoop<'a> {
         // A bar would be drawn in the middle of the rows.
         let shows_progress =
             !(listeners.outputs.uses_standard_output() && std::io::stdout().is_terminal());
-        listeners.outputs.sample(world)?;
+        // Until a frame runs, an edit may change how the world starts.
+        let mut has_begun = false;
         while outcome.is_ok()
             && last_frame != Some(world.frame())
             && world.ending().is_none()
@@ -60,6 +68,9 @@ impl<'a> MainLoop<'a> {
             let pace = (!control.is_paused()).then_some(control.pace());
             let wait = pacer.wait(Instant::now(), pace, world.time(), world.dt());
             let nap = if wait == Some(Duration::ZERO) || control.frames_owed() > 0 {
+                if !std::mem::replace(&mut has_begun, true) {
+                    listeners.outputs.sample(world)?;
+                }
                 let (time, began) = (world.time(), Instant::now());
                 outcome = world.step();
                 if outcome.is_err() {
@@ -84,28 +95,56 @@ impl<'a> MainLoop<'a> {
                 listeners.outputs.flush()?;
                 wait.unwrap_or(LONGEST_NAP).min(LONGEST_NAP)
             };
-            listeners.serve(world, pacer.achieved(), nap);
+            listeners.serve(editor, pacer.achieved(), nap);
+            if editor.has_restarted {
+                return Ok(None);
+            }
+            world = &mut editor.simulation;
         }
 
+        if !has_begun {
+            listeners.outputs.sample(world)?;
+        }
         listeners.hear(world.pending_events(), world.time(), world)?;
         let summary = Summary::new(world, &times, listeners.counts);
         listeners.outputs.close(&summary)?;
-        if let Some(server) = listeners.server {
-            server.finish(world);
-        }
-        Ok(outcome.map(|()| summary)?)
+        Ok(outcome.map(|()| Some(summary))?)
     }
 }
 
-impl Listeners {
+/// Keeps the viewer up after a run's end, until it is restarted or interrupted.
+pub(super) fn await_restart(
+    editor: &mut Editor,
+    server: &mut Server,
+    interrupt: &Interrupt,
+) -> Result<(), Error> {
+    let reason = if editor.is_unsaved() { ", and there are unsaved changes" } else { "" };
+    console::note(format_args!("The run has ended{reason}. The viewer stays open until Ctrl-C."));
+    editor.simulation.apply(Command::Pause)?;
+    while !editor.has_restarted && !interrupt.is_raised() {
+        editor.has_ended = true;
+        if editor.simulation.is_connected() {
+            editor.simulation.exchange()?;
+        }
+        server.publish(&editor.simulation, 0.0);
+        server.answer(editor, LONGEST_NAP);
+    }
+    Ok(())
+}
+
+impl Listeners<'_> {
     /// The inner error is the run's own, after which the outputs are still closed properly.
     fn await_peers(
         &mut self,
-        world: &mut World,
+        editor: &mut Editor,
         interrupt: &Interrupt,
     ) -> Result<Result<(), Error>, Diagnostic> {
         let mut said = 0;
-        while world.is_held() && world.ending().is_none() && !interrupt.is_raised() {
+        while editor.simulation.is_held()
+            && editor.simulation.ending().is_none()
+            && !interrupt.is_raised()
+        {
+            let world = &mut editor.simulation;
             let outcome = self.exchange(world)?;
             if outcome.is_err() {
                 return Ok(outcome);
@@ -119,7 +158,7 @@ impl Listeners {
                 ));
             }
             if world.is_held() {
-                self.serve(world, 0.0, LONGEST_NAP / 2);
+                self.serve(editor, 0.0, LONGEST_NAP / 2);
             } else {
                 console::note(format_args!(
                     "Started at {:.1} s on the shared clock.",
@@ -138,11 +177,11 @@ impl Listeners {
         Ok(outcome)
     }
 
-    fn serve(&mut self, world: &mut World, achieved_speed: f64, nap: Duration) {
+    fn serve(&mut self, editor: &mut Editor, achieved_speed: f64, nap: Duration) {
         match &mut self.server {
             Some(server) => {
-                server.publish(world, achieved_speed);
-                server.answer(world, nap);
+                server.publish(&editor.simulation, achieved_speed);
+                server.answer(editor, nap);
             }
             None => std::thread::sleep(nap),
         }

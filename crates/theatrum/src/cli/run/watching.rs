@@ -10,8 +10,9 @@ use theatrum_net::capture::Capture;
 use theatrum_net::dis::wire::{Playback, Udp};
 use theatrum_net::dis::{Settings, USUAL_PORT};
 
-use super::{conduct, load};
+use super::{conduct, configure, load};
 use crate::cli::arguments::RunOptions;
+use crate::cli::editing::Editor;
 use crate::cli::network::GroundOptions;
 use crate::cli::{capture, console};
 use crate::loading::Source;
@@ -27,7 +28,7 @@ pub(in crate::cli) fn view(
         empty_world(builder.set("start", json!(format!("{now:.0}"))), "DIS", ground, options)?;
     simulation.dis.listen = simulation.dis.listen.take().or(USUAL_PORT.to_string().parse().ok());
     simulation.connect_dis()?;
-    conduct(simulation, options.speed.unwrap_or(Pace::REAL_TIME), options)
+    conduct(Editor::watching(simulation), options.speed.unwrap_or(Pace::REAL_TIME), options)
 }
 
 pub(in crate::cli) fn replay(
@@ -63,7 +64,7 @@ pub(in crate::cli) fn replay(
         .transpose()?;
     simulation.connect_dis_over(Playback::new(Capture::open(file)?, name, relay));
     let usual = if options.headless && !is_relayed { Pace::MAX } else { Pace::REAL_TIME };
-    conduct(simulation, options.speed.unwrap_or(usual), options)
+    conduct(Editor::watching(simulation), options.speed.unwrap_or(usual), options)
 }
 
 fn empty_world(
@@ -77,7 +78,7 @@ fn empty_world(
         if files.is_empty() { String::new() } else { format!("terrain.files = {}", json!(files)) };
     let text = format!("format = 1\nname = {}\n{terrain}", json!(name));
     let source = ground.scenario.as_deref().map_or(Source::Text(&text), Source::Path);
-    let mut simulation = load(builder, source, options)?;
+    let mut simulation = load(&configure(builder, options), source)?;
     let everything = simulation.objects().map(Object::handle).collect();
     simulation.leave_to_peers(&everything);
     (simulation.duration, simulation.may_end, simulation.dis.obey) = (None, false, false);
