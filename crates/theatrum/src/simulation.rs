@@ -59,13 +59,17 @@ impl Simulation {
     /// Joins the DIS exercise that the scenario's `[dis]` table names. Loading alone opens no socket.
     pub fn connect_dis(&mut self) -> Result<ConnectionId, Error> {
         let (hears, sends) = (self.dis.listen.is_some(), !self.dis.send.is_empty());
-        if self.portion.is_some() && !(hears && sends) {
+        if self.awaits_peers() && !(hears && sends) {
             let cause = "engines that share a scenario must both hear and send";
             return Err(Fault::new(cause, "give both --dis-listen and --dis-send").into());
         } else if !hears && !sends {
             return Err(Fault::new("no DIS exercise is named", "set dis.listen or dis.send").into());
         }
         Ok(self.connect_dis_over(Udp::open(&self.dis)?))
+    }
+
+    pub(crate) fn awaits_peers(&self) -> bool {
+        self.portion.as_ref().is_some_and(|portion| portion.peers > 0)
     }
 
     /// The same over something other than UDP.

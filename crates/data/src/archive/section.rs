@@ -48,8 +48,17 @@ impl Section {
     /// What the keys say. A theater reads as a scenario, whose keys include its own.
     pub(super) fn of_keys(table: &Table) -> Self {
         let has = |keys: &[&str]| keys.iter().any(|key| value::entry(table, key).is_some());
-        if has(&["entity", "unit", "waypoint", "route", "area", "objective", "trigger", "terrain"])
-        {
+        if has(&[
+            "entity",
+            "unit",
+            "waypoint",
+            "route",
+            "area",
+            "objective",
+            "trigger",
+            "terrain",
+            "dis",
+        ]) {
             Self::Scenario
         } else if has(&[
             "extends",

@@ -200,7 +200,7 @@ fn bad_network_settings_are_refused_with_cause_and_remedy() {
     for (flags, words) in [
         (&["--dis-listen", &taken][..], "stop the program that has the port"),
         (&["--dis-send", "3000"], "nothing can be sent to 0.0.0.0:3000"),
-        (&["--own", "friendly"], "give both --dis-listen and --dis-send"),
+        (&["--own", "friendly", "--peers", "1"], "give both --dis-listen and --dis-send"),
         (&["--own", "Road"], "unknown force or unit \"Road\""),
     ] {
         let refusal = fail(folder.path(), &[&run[..], flags].concat());

@@ -37,8 +37,12 @@ pub(super) fn run(
 ) -> Result<(), Diagnostics> {
     let builder = configure(builder, options);
     let mut simulation = load(&builder, Source::Path(scenario))?;
-    if simulation.dis.is_wanted() || simulation.portion.is_some() {
+    if simulation.dis.is_wanted() || simulation.awaits_peers() {
         simulation.connect_dis()?;
+    } else if simulation.portion.is_some() {
+        console::note(
+            "warning: --own is given with no network, so the other forces never appear; add --dis-listen and --dis-send",
+        );
     }
     let is_free = options.headless && !simulation.is_connected();
     let pace = options.speed.unwrap_or(if is_free { Pace::MAX } else { Pace::REAL_TIME });
