@@ -10,6 +10,7 @@ import { Library } from "./models/library";
 import { LAYERS, type Layer, Picture } from "./picture";
 import { distance, levelPose } from "./space";
 import { Stage } from "./stage";
+import { standInFor } from "./stand-in";
 import { sunDirection } from "./sun";
 import { type FetchHeights, Terrain } from "./terrain/terrain";
 import { View } from "./view";
@@ -56,6 +57,7 @@ export class Director {
       mirror.started.listen(() => {
         this.terrain = this.newTerrain();
         this.effects.clear();
+        this.picture = undefined;
       }),
       mirror.advanced.listen((slots) => this.stage.advance(slots, now())),
       elements.removed.listen((element) => this.stage.drop(element)),
@@ -159,6 +161,8 @@ export class Director {
       },
     );
     if (layers.has("terrain")) picture.tiles = tiles;
+    const bounds = this.sources.mirror.run?.bounds ?? null;
+    picture.standIn = standInFor(stage.bodies.values(), bounds, this.picture?.standIn);
     this.drawElements(picture);
     if (layers.has("moving")) this.effects.draw(picture, stage.radius);
     library.trim(picture.usedModels);

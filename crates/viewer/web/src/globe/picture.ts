@@ -5,6 +5,7 @@ import type { Body } from "./body";
 import type { Library } from "./models/library";
 import type { Mesh, Model } from "./models/shape";
 import { between, distance, geocentric, type Place, type Pose, type Vec } from "./space";
+import type { StandIn } from "./stand-in";
 import type { Terrain } from "./terrain/terrain";
 import type { Tile } from "./terrain/tile";
 import type { View } from "./view";
@@ -100,6 +101,7 @@ const PIECE_ANGLE = 0.025;
 
 export class Picture {
   tiles: Tile[] = [];
+  standIn: StandIn | undefined;
   readonly statics = new Cast();
   readonly moving = new Cast();
   /** They lie on the ground, under all that stands on it. */

@@ -62,15 +62,16 @@ describe("the 3D view in a browser", () => {
     const page = await openViewer(browser, demo.address, errors);
     // A shader that does not compile is only logged.
     page.on("console", (line) => line.type() === "error" && errors.push(new Error(line.text())));
-    await page.setViewportSize({ width: 640, height: 300 });
+    await page.setViewportSize({ width: 560, height: 240 });
     await page.keyboard.press("2");
     await page.locator(".globe[data-ready=true]").waitFor();
     const { green, blue } = await colours(page);
     assert.ok(green > 0.1 && blue > 0.1, `${green} is land, and ${blue} sea and sky`);
 
-    // Software draws a hundred frames quickly only without the ground.
+    // Software draws a hundred frames quickly only without the ground and the sky.
     await page.getByRole("button", { name: "Layers" }).dispatchEvent("click");
-    await page.getByLabel("Terrain").dispatchEvent("click");
+    for (const layer of ["Terrain", "Sky"]) await page.getByLabel(layer).dispatchEvent("click");
+    await page.getByRole("button", { name: "Layers" }).dispatchEvent("click");
     const round = ["3", "b", "t", "2", "b", "t", "b", "r", "r", "b"];
     const warm = await resourcesAfter(page, round);
     assert.ok(warm > 0);

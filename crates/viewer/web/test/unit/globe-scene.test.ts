@@ -230,3 +230,15 @@ test("a click finds a model, or a route's line, and nothing on bare ground", () 
     view.objectsAt(view.pixelOf([latitude, CENTRE[1]]) ?? { x: 0, y: 0 }).map(({ id }) => id);
   assert.deepEqual([CENTRE[0], north, CENTRE[0] - 0.0003].map(idsAt), [["id-1"], ["id-2"], []]);
 });
+
+test("outside the terrain, land stands in under vehicles, and stops short of ships", () => {
+  const { add, frame } = globe({}, { bounds: { south: 43.7, north: 43.74, west: 7, east: 8 } });
+  add(truck(3, TANK), { at: [43.73, 7.25] });
+  assert.equal(frame().standIn, undefined);
+  add(truck(1, TANK));
+  assert.equal(frame().standIn?.radius, 4000);
+  add(truck(2, { entity_type: "1:3:0:7:0:0:0", clamped: true }), {
+    at: [CENTRE[0] + 0.009, CENTRE[1]],
+  });
+  assertNear(frame().standIn?.radius, 800, 5);
+});

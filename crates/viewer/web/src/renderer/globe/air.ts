@@ -6,6 +6,7 @@ import {
   LinearMipmapLinearFilter,
   RepeatWrapping,
   Vector3,
+  Vector4,
 } from "three";
 import { clamp, mix, scatter } from "../../globe/space";
 
@@ -49,6 +50,8 @@ export function airUniforms() {
     zenith: { value: new Vector3() },
     altitude: { value: 0 },
     seconds: { value: 0 },
+    /** The centre and the radius of the land that stands in for missing terrain. */
+    standIn: { value: new Vector4() },
     noise: { value: noiseTexture() },
   };
 }

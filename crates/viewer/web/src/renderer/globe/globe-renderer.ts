@@ -2,7 +2,7 @@ import { Matrix4, PerspectiveCamera, Vector3, WebGLRenderer } from "three";
 import type { Director } from "../../globe/director";
 import type { Spot } from "../../globe/picking";
 import type { Picture } from "../../globe/picture";
-import { clamp, levelPose, scale } from "../../globe/space";
+import { clamp, levelPose, scale, subtract } from "../../globe/space";
 import type { Imagery } from "../../globe/terrain/imagery";
 import { FIELD_OF_VIEW } from "../../globe/view";
 import { airUniforms } from "./air";
@@ -148,7 +148,7 @@ export class GlobeRenderer {
   }
 
   /** Gives the near plane, which is as far out as it can be: that is what keeps depth exact. */
-  private aim({ view, terrain, nearest, sun, time }: Picture): number {
+  private aim({ view, terrain, nearest, sun, time, standIn }: Picture): number {
     const { air, camera } = this;
     const [latitude, longitude, altitude] = view.place;
     const clearance = altitude - terrain.heightAt(latitude, longitude);
@@ -164,6 +164,7 @@ export class GlobeRenderer {
     air.sun.value.set(...sun);
     air.eye.value.set(...view.eye);
     air.zenith.value.set(...levelPose(view.place).z);
+    air.standIn.value.set(...subtract(standIn?.centre ?? view.eye, view.eye), standIn?.radius ?? 0);
     air.altitude.value = altitude;
     air.seconds.value = time % ANIMATION_SECONDS;
     return camera.near;

@@ -27,6 +27,7 @@ void main() {
 
 export const GROUND_FRAGMENT = /* glsl */ `${AIR}${VARYINGS}
 uniform sampler2D land, paint;
+uniform vec4 standIn;
 
 /** Beyond the terrain nothing is known but the outline, so colour goes by latitude. */
 vec3 continent(vec4 world, vec4 broad) {
@@ -64,6 +65,8 @@ void main() {
   vec4 middle = texture2D(noise, mat2(29.0, -11.0, 11.0, 29.0) * vMetres.zw / 65536.0 + broad.ag * 0.7);
   vec4 fine = texture2D(noise, mat2(2.0, 1.0, -1.0, 2.0) * vMetres.xy / 512.0 + middle.ag * 0.6);
   vec4 finest = texture2D(noise, mat2(31.0, -19.0, 19.0, 31.0) * vMetres.xy / 512.0 + fine.ag * 0.8);
+  middle = mix(middle, vec4(0.5), smoothstep(2.0e4, 9.0e4, range));
+  broad = mix(broad, vec4(0.5), smoothstep(2.0e5, 8.0e5, range));
   fine = mix(fine, vec4(0.5), smoothstep(800.0, 7000.0, range));
   finest = mix(finest, vec4(0.5), smoothstep(40.0, 450.0, range));
   float grain = (texture2D(noise, vMetres.xy * 0.75 + finest.ag).b - 0.5) * smoothstep(60.0, 5.0, range);
@@ -72,10 +75,13 @@ void main() {
 
   float outside = smoothstep(0.3, 0.7, vGround.w);
   float inland = 1.0 - vGround.y / max(1.0 - vGround.w, 0.01) + (fine.a - 0.5) * 0.25;
-  float shore = mix(clamp(inland, 0.0, 1.2), texture2D(land, vAcross).r, outside) - 0.5;
+  float assumed = (standIn.w * (0.7 + broad.r * 0.5 + middle.r * 0.1) - distance(vPosition, standIn.xyz)) / 100.0;
+  float outline = max(texture2D(land, vAcross).r, clamp(assumed, 0.0, 1.0));
+  float shore = mix(clamp(inland, 0.0, 1.2), outline, outside) - 0.5;
   float dry = smoothstep(-1.0, 1.0, shore / (fwidth(shore) + 0.01));
 
-  vec3 albedo = mix(terrain(vGround.x, 1.0 - dot(normal, up), broad, middle, fine), continent(world, broad) * (0.7 + middle.g * 0.6), outside);
+  vec3 albedo = terrain(vGround.x, 1.0 - dot(normal, up), broad, middle, fine);
+  albedo = mix(albedo, continent(world, broad) * mix(0.35 + albedo.g * 3.8, 1.0, smoothstep(3.0e4, 3.0e5, range)), outside);
   float beach = smoothstep(2.6, 1.4, vGround.x + (fine.r - 0.5) * 2.0) * smoothstep(0.98, 0.8, vGround.z) * (1.0 - outside);
   albedo = mix(albedo, vec3(0.5, 0.42, 0.26), beach);
   albedo *= (0.72 + fine.a * 0.56) * (0.7 + finest.r * 0.6) * (1.0 + grain * 0.9);

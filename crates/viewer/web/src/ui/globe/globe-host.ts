@@ -135,6 +135,7 @@ export class GlobeHost {
     if (!director.needsFrame && !renderer.isBehind) return;
     if (this.shouldWaitForTerrain(now)) {
       director.terrain.choose(director.look());
+      director.invalidate();
       return;
     }
     const picture = director.compose(element.clientWidth, element.clientHeight);
