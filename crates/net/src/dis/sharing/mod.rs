@@ -1,15 +1,17 @@
-//! One scenario on several engines: who leads, when all start, and what they hold in common.
+//! One scenario on several engines: who is there, who leads, and when all start.
 
 mod announcement;
+mod common;
 mod peer;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) use announcement::Announcement;
-use announcement::{Latest, Stage};
+use announcement::Stage;
+use common::Common;
 use peer::Peer;
 use theatrum_core::value::{Value, json};
-use theatrum_core::{Command, Force, News, Outgoing, Pace, Share, Uuid, World};
+use theatrum_core::{Command, Force, News, Outgoing, Share, Uuid, World};
 
 use super::Application;
 use super::incoming::Heard;
@@ -24,7 +26,6 @@ const LISTENING: f64 = 1.0;
 /// Clocks that are fewer simulated seconds apart than this are taken to be the same.
 const TOGETHER: f64 = 1.0;
 const MOST_PEERS: usize = 256;
-const MOST_SIGNALS: usize = 4096;
 
 /// An engine's part in a scenario that several have loaded.
 #[derive(Clone, Debug, Default)]
@@ -47,8 +48,7 @@ pub(super) struct Sharing {
     stage: Stage,
     pub leads: bool,
     peers: BTreeMap<Application, Peer>,
-    signals: BTreeMap<String, Latest<bool>>,
-    clock: Option<Latest<(bool, Pace)>>,
+    common: Common,
     /// The simulated time here, and the length of a frame.
     time: (f64, f64),
     /// How many have been given.
@@ -61,7 +61,7 @@ pub(super) struct Sharing {
 
 impl Sharing {
     pub fn new(portion: Portion, us: Application) -> Self {
-        let (born, leads, peers, signals, clock, time, errands, anchors, announced, hurry_until) =
+        let (born, leads, peers, common, time, errands, anchors, announced, hurry_until) =
             Default::default();
         Self {
             portion,
@@ -70,8 +70,7 @@ impl Sharing {
             stage: Stage::Joining,
             leads,
             peers,
-            signals,
-            clock,
+            common,
             time,
             errands,
             anchors,
@@ -121,7 +120,7 @@ impl Sharing {
         if order.admit(arrival, || false).is_err() || (is_new && self.peers.len() >= MOST_PEERS) {
             return false;
         }
-        self.adopt(&said, news);
+        self.common.adopt(&said, news);
         let (ours, is_leaving) = ((self.us, self.life()), said.stage == Stage::Leaving);
         let mut peer = match self.peers.remove(&from).filter(|_| !is_new) {
             Some(peer) => peer.update(said, order),
@@ -134,28 +133,6 @@ impl Sharing {
             self.hurry(arrival.time);
         }
         is_new && !is_leaving
-    }
-
-    /// Takes over the signals, the pace and the ending, where another engine's are later than ours.
-    fn adopt(&mut self, said: &Announcement, news: &mut Vec<News>) {
-        for (name, signal) in &said.signals {
-            let known = self.signals.get(name);
-            if signal.supersedes(known) && (known.is_some() || self.signals.len() < MOST_SIGNALS) {
-                self.signals.insert(name.clone(), *signal);
-                news.push(Command::signal(name, signal.value).into());
-            }
-        }
-        if let Some(clock) = said.clock.filter(|clock| clock.supersedes(self.clock.as_ref())) {
-            let (is_paused, factor) = self.clock.insert(clock).value;
-            news.extend(
-                [
-                    if is_paused { Command::Pause } else { Command::Resume },
-                    Command::Speed { factor },
-                ]
-                .map(News::from),
-            );
-        }
-        news.extend(said.ending.clone().map(|reason| Command::End { reason }.into()));
     }
 
     /// Before a frame: starts if all is ready, and settles who leads. Returns the engines that have gone.
@@ -172,7 +149,7 @@ impl Sharing {
         let gone: Vec<_> =
             self.peers.extract_if(.., has_gone).map(|(application, _)| application).collect();
         // Or the others would wait for ever for an engine that paused them and died.
-        if self.clock.is_some_and(|clock| clock.value.0 && gone.contains(&clock.by)) {
+        if self.common.clock.is_some_and(|clock| clock.value.0 && gone.contains(&clock.by)) {
             news.push(Command::Resume.into());
         }
         let before = (self.stage, self.leads);
@@ -225,6 +202,7 @@ impl Sharing {
         {
             self.stage = Stage::Running;
             let speed = self
+                .common
                 .clock
                 .filter(|clock| !clock.value.0)
                 .and_then(|clock| clock.value.1.factor())
@@ -250,7 +228,7 @@ impl Sharing {
         self.must_announce |=
             std::mem::replace(&mut self.anchors, timeline.anchors) != timeline.anchors;
         self.time = (frame.time(), frame.dt());
-        if self.note_changes(frame) | self.pass_on(frame.referred()) {
+        if self.common.note_changes(frame, self.us, self.leads) | self.pass_on(frame.referred()) {
             self.hurry(now);
         }
         let is_hurried =
@@ -260,30 +238,6 @@ impl Sharing {
             self.announced = now;
             self.announcement(frame)
         })
-    }
-
-    fn note_changes(&mut self, world: &World) -> bool {
-        let lowered = self
-            .signals
-            .iter()
-            .filter(|(name, signal)| signal.value && !world.is_raised(name))
-            .map(|(name, _)| (name.clone(), false));
-        let raised = world
-            .raised_signals()
-            .filter(|name| self.signals.get(*name).is_none_or(|signal| !signal.value));
-        let changes: Vec<_> = lowered.chain(raised.map(|name| (name.to_owned(), true))).collect();
-        let has_changed = !changes.is_empty();
-        for (name, is_raised) in changes {
-            self.signals
-                .insert(name.clone(), Latest::after(self.signals.get(&name), self.us, is_raised));
-        }
-        // The lead's pace is the first for all.
-        let pace = (world.control().is_paused(), world.control().pace());
-        let has_new_pace = self.clock.map_or(self.leads, |clock| clock.value != pace);
-        if has_new_pace {
-            self.clock = Some(Latest::after(self.clock.as_ref(), self.us, pace));
-        }
-        has_changed || has_new_pace
     }
 
     /// A creation goes to the engine that has its force. A plan goes to all, and the owner takes it.
@@ -303,7 +257,7 @@ impl Sharing {
     }
 
     pub fn farewell(&mut self, world: &World) -> Announcement {
-        self.note_changes(world);
+        self.common.note_changes(world, self.us, self.leads);
         Announcement { stage: Stage::Leaving, ..self.announcement(world) }
     }
 
@@ -324,8 +278,8 @@ impl Sharing {
             stage: self.stage,
             frame: world.frame(),
             leads: self.leads,
-            signals: self.signals.clone(),
-            clock: self.clock,
+            signals: self.common.signals.clone(),
+            clock: self.common.clock,
             ending: world.ending().map(str::to_owned),
             errands: errands.collect(),
             done: done.collect(),
@@ -346,7 +300,8 @@ impl Sharing {
     }
 
     pub fn hint(&self) -> Option<String> {
-        let speed = self.clock.and_then(|clock| clock.value.1.factor()).unwrap_or(1.0).max(1.0);
+        let speed =
+            self.common.clock.and_then(|clock| clock.value.1.factor()).unwrap_or(1.0).max(1.0);
         let lead = |peer: &Peer| peer.said.frame as f64 * self.time.1 - self.time.0;
         let (application, peer) =
             self.peers.iter().find(|(_, peer)| !self.is_held() && lead(peer) > 3.0 * speed)?;

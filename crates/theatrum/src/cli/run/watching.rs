@@ -74,8 +74,11 @@ fn empty_world(
     options: &RunOptions,
 ) -> Result<Simulation, Diagnostics> {
     let files: Vec<_> = ground.terrain.iter().map(|file| file.to_string_lossy()).collect();
-    let terrain =
-        if files.is_empty() { String::new() } else { format!("terrain.files = {}", json!(files)) };
+    let terrain = if files.is_empty() {
+        "terrain.engine = 'flat'".to_owned()
+    } else {
+        format!("terrain.files = {}", json!(files))
+    };
     let text = format!("format = 1\nname = {}\n{terrain}", json!(name));
     let source = ground.scenario.as_deref().map_or(Source::Text(&text), Source::Path);
     let mut simulation = load(&configure(builder, options), source)?;
