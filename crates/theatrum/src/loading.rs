@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use theatrum_core::{Catalog, Error, Workers, World, value};
+use theatrum_core::{Catalog, Command, Error, Share, Workers, World, value};
 use theatrum_data::script::Script;
 use theatrum_data::{Archive, Archives, Config, Definitions, KnownGround, Report, Scenario};
 use theatrum_net::dis;
@@ -186,6 +186,9 @@ impl<'a> Loader<'a> {
 
         progress(Stage::Statics, 0, 0);
         let mut world = World::new(Arc::new(catalog), world)?;
+        if !builder.own.is_empty() {
+            world.apply(Command::Share(Share { leads: true, elsewhere: Vec::new() }))?;
+        }
         scenario.build_statics(theater.as_mut(), (&archives, &faulty), &mut world, report);
         theater.into_iter().for_each(|theater| theater.finish(report));
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use theatrum_core::{Command, Fault, Force, Handle, Object, ObjectKind, Relation, Share, World};
+use theatrum_core::{Fault, Force, Handle, Object, ObjectKind, Relation, World};
 use theatrum_net::dis::Portion;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -47,7 +47,6 @@ pub(crate) fn keep_own(
         }
     }
     world.leave_to_peers(&theirs);
-    world.apply(Command::Share(Share { leads: true, elsewhere: Vec::new() }))?;
     Ok(Portion { owns: owns.into_iter().collect(), peers, scenario: digest.digest(), common })
 }
 

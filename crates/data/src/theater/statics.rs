@@ -147,7 +147,8 @@ impl<'a> Statics<'a> {
                 let request =
                     request.clone().name(rename(format!("{} {short}{number}", objective.name)));
                 let request = request.at(at).heading(heading).force(objective.force);
-                let handle = world.create(request.publish(false).link(Link::owned_by(owner)))?;
+                let handle = world
+                    .create(request.publish(is_published(world)).link(Link::owned_by(owner)))?;
                 if world.get(handle).is_some_and(|made| made.kind() == ObjectKind::Static) {
                     return Ok(());
                 }
@@ -168,6 +169,11 @@ impl<'a> Statics<'a> {
     }
 }
 
+/// Other simulators have their own scenery, but a shared scenario's lead offers all of it.
+fn is_published(world: &World) -> bool {
+    world.share().is_some()
+}
+
 fn create_objective(
     objective: &Objective,
     name: String,
@@ -177,8 +183,7 @@ fn create_objective(
         "type": "sim:statics.objective", "name": name, "description": objective.description,
         "at": objective.at, "heading": objective.heading, "force": objective.force,
     });
-    // Every engine that shares an exercise has the theater already.
-    request["publish"] = false.into();
+    request["publish"] = is_published(world).into();
     request.as_object().map_or(Ok(()), |request| world.check_name_is_free(request))?;
     Ok(world.create(value::read(&request)?)?)
 }

@@ -53,11 +53,13 @@ pub struct DisConnection {
 impl DisConnection {
     /// With a `portion`, the world is one part of a scenario that other engines have loaded too.
     pub fn new(
-        settings: Settings,
+        mut settings: Settings,
         wire: impl Wire,
         world: &World,
         portion: Option<Portion>,
     ) -> Self {
+        // Without UUIDs an engine could not tell its own scenery from the lead's.
+        settings.extras |= portion.is_some();
         let (site, application) = world.application();
         let (application, mut intake) =
             (Application(site, application), Intake::new(settings.clone()));

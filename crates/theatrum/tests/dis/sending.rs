@@ -6,7 +6,7 @@ use theatrum::{
 use theatrum_net::dis::pdu::*;
 use theatrum_net::dis::{Heights, reckoning_of};
 
-use crate::ether::{Ether, Exercise, field, spot};
+use crate::ether::{Ether, Exercise, field, spot, starting};
 use crate::support::{TANK, TRUCK, actor};
 
 fn states(exercise: &Exercise) -> Vec<(f64, EntityState)> {
@@ -331,4 +331,31 @@ fn a_long_route_is_thinned_to_fit_a_datagram_and_reaches_another_engine_whole() 
             .any(|point: &DVec3| point.distance(spot(east, north).to_geocentric()) < 0.01)
     };
     assert!(keeps(0.0, 0.0) && keeps(3330.0, 900.0) && keeps(4990.0, 1.0));
+}
+
+#[test]
+fn a_renaming_is_followed_and_another_engine_with_the_same_numbers_is_not() {
+    let (ether, mut ours, mut theirs) = pair(&actor("First", TRUCK, "friendly", (0, 0), ""));
+    let names = |world: &Simulation| {
+        world.objects().map(|object| object.name().to_owned()).collect::<Vec<_>>()
+    };
+    ether.run(&mut [&mut ours, &mut theirs], 1.0);
+    ours.apply(
+        Command::read(&json!({ "command": "rename", "object": "First", "name": "Renamed" }))
+            .unwrap(),
+    )
+    .unwrap();
+    let log = ether.run(&mut [&mut ours, &mut theirs], 3.0).remove(1);
+    assert_eq!((names(&theirs), starting(&log, "warning")), (vec!["Renamed".into()], vec![]));
+
+    let mut twin = ether.join(field(
+        Simulation::builder().application(1, 1),
+        &actor("Twin", TRUCK, "friendly", (9, 0), ""),
+    ));
+    let log = ether.run(&mut [&mut ours, &mut theirs, &mut twin], 20.0).remove(1);
+    assert_eq!((names(&theirs), starting(&log, "removed")), (vec!["Renamed".into()], vec![]));
+    assert!(
+        matches!(starting(&log, "warning")[..], [only] if only.contains("\"Renamed\"") && only.contains("\"Twin\"")),
+        "{log:?}"
+    );
 }

@@ -105,6 +105,21 @@ fn two_engines_fight_out_the_demo_each_within_the_thresholds_of_the_other() {
                 .all(|object| !object.identity().is_remote() || !object.kind().is_graphic())
         );
     }
+    let statuses = [&blue, &red].map(|engine| engine.network_status().remove(0));
+    assert!(
+        statuses.iter().all(|status| status["rejections"] == theatrum::json!([])),
+        "{statuses:?}"
+    );
+    let statics = |engine: &Simulation| {
+        engine.objects().filter(|object| object.kind() == ObjectKind::Static).count()
+    };
+    let sent = |engine: usize| statuses[engine]["objects"]["published"].as_u64().unwrap() as usize;
+    assert_eq!((statics(&red), sent(1)), (statics(&blue), actors(&red).count()));
+    assert_eq!(
+        sent(0),
+        blue.local_objects().filter(|object| object.is_drawn()).count(),
+        "the lead publishes the scenery"
+    );
     // The lead's trigger has made Red's second wave on Red's engine, and once.
     let is_remote = |engine: &Simulation| engine.find("Neva").unwrap().identity().is_remote();
     assert!(is_remote(&blue) && !is_remote(&red) && red.by_name("Neva 2").is_none());

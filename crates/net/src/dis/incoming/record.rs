@@ -46,6 +46,7 @@ pub(in crate::dis) struct Record {
     pub(super) unit: Option<NetworkId>,
     pub is_gone: bool,
     pub(super) is_shown: bool,
+    pub(super) has_had_rival: bool,
     /// Since when it has waited for its note, and when it was last asked for.
     pub(super) waiting_since: Option<f64>,
     pub(super) asked: f64,
@@ -202,6 +203,13 @@ impl Body {
 }
 
 impl Record {
+    /// Whether its note gives the name that this body's marking is cut from, as after a renaming.
+    pub(super) fn is_noted_as(&self, body: &Body) -> bool {
+        self.note
+            .as_ref()
+            .is_some_and(|noted| noted.note.name.as_bytes().starts_with(body.marking_bytes()))
+    }
+
     /// The seconds that may pass between its PDUs.
     pub(super) fn heartbeat(&self, settings: &Settings) -> f64 {
         let beats = &settings.heartbeats;

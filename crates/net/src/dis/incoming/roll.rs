@@ -128,11 +128,13 @@ impl Roll {
         if let Some(earlier) = earlier {
             let is_renamed = body.marking_bytes() != earlier.marking_bytes();
             let is_another = body.object_type() != earlier.object_type()
-                || (is_renamed && !earlier.marking_bytes().is_empty());
+                || (is_renamed
+                    && !earlier.marking_bytes().is_empty()
+                    && !record.is_noted_as(&body));
             if is_another && heard.arrival.time - record.order.heard() < lapse {
-                let warning = rivalry(earlier, &body);
-                self.warn(warning);
-                return Err(Rejection::IdentityInUse);
+                let words = |body: &Body| format!("{:?} ({})", body.marking(), body.object_type());
+                let warning = rivalry(id, [earlier, &body].map(words));
+                return Err(self.refuse_rival(id, warning));
             } else if is_another
                 || is_renamed
                 || force_of(body.force()) != force_of(earlier.force())
@@ -210,7 +212,17 @@ impl Roll {
     }
 
     pub fn hear_note(&mut self, id: NetworkId, note: Note, heard: Heard) -> Result<(), Rejection> {
+        let lapse = LAPSE * self.settings.heartbeats.entity.0;
         let (record, untold) = self.open(id, heard)?;
+        let holder = record
+            .note
+            .as_ref()
+            .filter(|noted| !record.is_gone && heard.arrival.time - noted.order.heard() < lapse);
+        if let Some(holder) = holder.filter(|holder| holder.note.uuid != note.uuid) {
+            let warning =
+                rivalry(id, [&holder.note.name, &note.name].map(|name| format!("{name:?}")));
+            return Err(self.refuse_rival(id, warning));
+        }
         let is_first = record.note.is_none();
         let noted = record.note.get_or_insert_default();
         noted.order.admit(heard.arrival, || false)?;
@@ -266,6 +278,18 @@ impl Roll {
         self.weight = 0;
     }
 
+    /// Its note and its own PDU are one rival, and get one warning.
+    fn refuse_rival(&mut self, id: NetworkId, warning: String) -> Rejection {
+        if self
+            .records
+            .get_mut(&id)
+            .is_some_and(|record| !std::mem::replace(&mut record.has_had_rival, true))
+        {
+            self.warn(warning);
+        }
+        Rejection::IdentityInUse
+    }
+
     pub(super) fn warn(&mut self, warning: String) {
         if self.warnings.len() < 10 && !self.warnings.contains(&warning) {
             self.warnings.push(warning);
@@ -279,13 +303,7 @@ fn keep_only(datums: &mut Vec<crate::dis::pdu::Datum>, wanted: &[u32]) {
     *datums = wanted.iter().filter_map(first).collect();
 }
 
-fn rivalry(holder: &Body, rival: &Body) -> String {
-    let (id, words) =
-        (holder.id(), |body: &Body| format!("{:?} ({})", body.marking(), body.object_type()));
+fn rivalry(id: NetworkId, [holder, rival]: [String; 2]) -> String {
     let remedy = "give each simulator its own site and application numbers";
-    format!(
-        "{} has the network identity {id}, so {} is ignored; {remedy}",
-        words(holder),
-        words(rival)
-    )
+    format!("{holder} has the network identity {id}, so {rival} is ignored; {remedy}")
 }

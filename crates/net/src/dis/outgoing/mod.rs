@@ -54,6 +54,8 @@ struct Sent {
     glance: Glance,
     state_due: f64,
     note_due: f64,
+    /// A digest.
+    name: u64,
     appearance: u32,
     parameters: Vec<Parameter>,
     pressing: Option<Box<Pressing>>,
@@ -90,7 +92,18 @@ impl Publisher {
 
     pub fn tell(&mut self, frame: &Outgoing<'_>, occasion: &Occasion<'_>, outbox: &mut Outbox) {
         frame.removed().for_each(|object| self.withdraw(object, occasion, outbox));
-        let (watches, gauge) = (&self.watches, Gauge::new(occasion.settings.thresholds));
+        let gauge = Gauge::new(occasion.settings.thresholds);
+        // These come first, or one that has also strayed would be sent twice.
+        for object in frame.changed().iter().filter_map(|object| frame.get(*object)) {
+            self.enrol(object, occasion);
+            self.consider(
+                object,
+                Cause { may_beat: false, has_changed: true },
+                (&gauge, occasion),
+                outbox,
+            );
+        }
+        let watches = &self.watches;
         let picked = frame.select(|objects| {
             // The table is not in the objects' order. Asking for all its rows first lets the waits overlap.
             let rows = objects.iter().filter_map(|object| watches.get(object.slot()));
@@ -116,14 +129,6 @@ impl Publisher {
             self.consider(
                 object,
                 Cause { may_beat, has_changed: false },
-                (&gauge, occasion),
-                outbox,
-            );
-        }
-        for object in frame.changed().iter().filter_map(|object| frame.get(*object)) {
-            self.consider(
-                object,
-                Cause { may_beat: false, has_changed: true },
                 (&gauge, occasion),
                 outbox,
             );

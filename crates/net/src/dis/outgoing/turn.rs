@@ -2,6 +2,7 @@
 
 use theatrum_core::{Object, ObjectKind, Path, Reckoning};
 use theatrum_geo::DVec3;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::bodies::{Pressing, Report, note_of};
 use super::gear::SentGear;
@@ -34,6 +35,8 @@ impl Turn<'_> {
         let is_mobile = matches!(object.kind(), ObjectKind::Entity | ObjectKind::Unit);
         // Whatever is written of the others has changed, and seldom is.
         let mut is_reshaped = self.cause.has_changed && !is_mobile;
+        let name = xxh3_64(object.name().as_bytes());
+        is_reshaped |= std::mem::replace(&mut self.sent.name, name) != name;
         if is_first || self.cause.has_changed {
             let pressing = Pressing::of(object);
             is_reshaped |=

@@ -20,7 +20,7 @@ const PLAIN: Appearance = {
 };
 const BEAM = { id: "a", azimuth: 90, elevation: 0, width: 60, height: 20, range: 5000 };
 
-test("V9: objects and statics enter and leave by the visual radius, spread over frames", () => {
+test("objects and statics enter and leave by the visual radius, spread over frames", () => {
   const { mirror, director, session, frame } = globe({}, { visual_radius: 5000 });
   const count = 2.5 * MOST_CHANGES_A_FRAME;
   arrive(
@@ -40,7 +40,7 @@ test("V9: objects and statics enter and leave by the visual radius, spread over 
   assert.deepEqual(sizes(5100), [0, 0, 0, 0]);
 });
 
-test("V10: terrain, statics, moving objects and the cockpit are separate layers", () => {
+test("terrain, statics, moving objects and the cockpit are separate layers", () => {
   const { director, add, frame } = globe();
   add(truck(1));
   add(truck(2, HOUSE));
@@ -62,7 +62,7 @@ test("V10: terrain, statics, moving objects and the cockpit are separate layers"
   }
 });
 
-test("V10: drawing never waits on the network", () => {
+test("drawing never waits on the network", () => {
   const { add, frame, director } = globe({
     fetchHeights: never,
     files: { model: never, picture: never },
@@ -73,7 +73,7 @@ test("V10: drawing never waits on the network", () => {
   assert.equal(director.isSettled, false);
 });
 
-test("V3: each of the nine visual types draws in 3D only while it is shown", () => {
+test("each of the nine visual types draws in 3D only while it is shown", () => {
   const { pane, mirror, add, frame } = globe();
   const traits: Traits = {
     beams: [BEAM],
@@ -100,7 +100,7 @@ test("V3: each of the nine visual types draws in 3D only while it is shown", () 
   assert.deepEqual([frame().moving.solids.length, frame().badges.length], [0, 2]);
 });
 
-test("V8: beams are volumes that appear, change and end", () => {
+test("beams are volumes that appear, change and end", () => {
   const { pane, add, frame, setTraits } = globe();
   pane.mode.toggle("emitter-volume");
   const volumes = () => frame().moving.solids.filter(({ look }) => look.opacity < 1);
@@ -133,7 +133,7 @@ test("a gun turns with its turret, and rises on it", () => {
   assertNear(dot(gun, west), -Math.sqrt(0.75), 1e-6);
 });
 
-test("W2: colour, opacity, axes, the label and its offset follow the appearance", () => {
+test("colour, opacity, axes, the label and its offset follow the appearance", () => {
   const { pane, add, frame, setTraits } = globe();
   pane.mode.toggle("label");
   const appearance = {
@@ -155,7 +155,7 @@ test("W2: colour, opacity, axes, the label and its offset follow the appearance"
   assert.deepEqual([frame().lines.length, frame().captions.length], [0, 0]);
 });
 
-test("W5: an attached marker keeps its place on a parent that is moved to the drawn ground", () => {
+test("an attached marker keeps its place on a parent that is moved to the drawn ground", () => {
   const { mirror, director, clock, add, frame } = globe();
   const marker = { shape: "sphere", length: 1, width: 0, height: 0, unlit: true } as const;
   add(
