@@ -80,6 +80,13 @@ impl Survey {
         self.exercises.iter().max_by_key(|(_, (_, count))| *count).map(|(exercise, _)| *exercise)
     }
 
+    /// Where one of an exercise's objects last was.
+    pub fn a_place_in(&self, exercise: u8) -> Option<Geodetic> {
+        let mut records = self.exercises.get(&exercise)?.0.roll.records.values();
+        let body = records.find_map(|record| record.body.as_ref())?;
+        Some(body.reckoning(Heights::default()).start.geodetic())
+    }
+
     /// As `theatrum inspect` gives it.
     pub fn describe(&self, heights: Heights) -> Value {
         let seen = || {

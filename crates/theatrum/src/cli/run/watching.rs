@@ -53,8 +53,15 @@ pub(in crate::cli) fn replay(
 
     let name =
         file.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
+    let exercise = options.dis.dis_exercise.unwrap_or(busiest);
+    // DIS does not tell the time of day, and local noon at an equinox is light everywhere.
+    let place = survey.a_place_in(exercise).filter(|_| ground.scenario.is_none());
+    let noon = place.map(|place| (12.0 - place.at.lon / 15.0).round() as u8 % 24);
+    let builder = noon.into_iter().fold(builder, |builder, hour| {
+        builder.set("start", format!("2000-03-20T{hour:02}:00:00Z"))
+    });
     let mut simulation = empty_world(builder, &name, ground, options)?;
-    simulation.dis.exercise = options.dis.dis_exercise.unwrap_or(busiest);
+    simulation.dis.exercise = exercise;
     // The last datagram is taken in before a frame, and shown after it.
     simulation.duration = Some((survey.seconds + 2.0 * simulation.dt()).ceil());
     simulation.input_files.push(file.to_owned());
