@@ -1,9 +1,11 @@
 //! What a run leaves behind: tracks, events and a summary.
 
+mod debrief;
 mod events;
 mod summary;
 mod tracks;
 
+pub use debrief::{Bookmark, Debrief, DebriefReport, Mark, ObjectHistory};
 pub use events::{NamedEvent, write_events};
 pub use summary::{FrameMilliseconds, FrameTimes, Summary};
 pub use tracks::{Pose, Tracks};

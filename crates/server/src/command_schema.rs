@@ -5,6 +5,7 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use crate::editing;
+use crate::history::Travel;
 
 /// Describes commands as people write them, which is looser than their Rust types.
 pub(crate) struct CommandSchema;
@@ -121,8 +122,12 @@ impl PartialSchema for CommandSchema {
             ),
             command("settle", &[], json!({})),
         ]);
-        let all =
-            [of_the_run.as_array().cloned().unwrap_or_default(), editing::schema::edits()].concat();
+        let all = [
+            of_the_run.as_array().cloned().unwrap_or_default(),
+            editing::schema::edits(),
+            Travel::schemas(),
+        ]
+        .concat();
         serde_json::from_value(json!({ "oneOf": all })).expect("this is a schema")
     }
 }

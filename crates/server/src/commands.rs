@@ -13,6 +13,7 @@ use utoipa::ToSchema;
 use crate::command_schema::CommandSchema;
 use crate::editing::{Edit, Refusal};
 use crate::failure::Failure;
+use crate::history::Travel;
 use crate::link::Link;
 
 pub(crate) const MOST_BYTES: usize = 1 << 20;
@@ -71,7 +72,11 @@ pub(crate) async fn apply(
     if Edit::NAMES.iter().any(|known| value::same_key(known, name.trim())) {
         return edit(&link, value::read_tagged(&written, "command").map_err(refused)?).await;
     }
-    let command = Command::read(&written).map_err(|fault| refused(suggest_an_edit(fault, name)))?;
+    if Travel::NAMES.iter().any(|known| value::same_key(known, name.trim())) {
+        return travel(&link, value::read_tagged(&written, "command").map_err(refused)?).await;
+    }
+    let command =
+        Command::read(&written).map_err(|fault| refused(suggest_the_hosts(fault, name)))?;
     if command.is_from_network() {
         return Err(refused(Fault::new(
             "only a connection gives this command",
@@ -100,14 +105,23 @@ async fn edit(link: &Link, edit: Edit) -> Result<Json<Applied>, Failure> {
     })
 }
 
+async fn travel(link: &Link, travel: Travel) -> Result<Json<Applied>, Failure> {
+    travel.check().map_err(refused)?;
+    let applied = link.with_renewal(move |host, renew| {
+        host.travel(travel)?.into_iter().for_each(|renewal| renew(host, renewal));
+        Ok(Applied::new(host.world(), None, Vec::new()))
+    });
+    applied.await?.map(Json).map_err(refused)
+}
+
 fn refused(fault: Fault) -> Failure {
     Failure::of(StatusCode::BAD_REQUEST, &fault)
 }
 
 /// The world knows only its own commands.
-fn suggest_an_edit(fault: Fault, name: &str) -> Fault {
+fn suggest_the_hosts(fault: Fault, name: &str) -> Fault {
     let is_unknown = fault.cause().starts_with("unknown command");
-    match nearest(name, Edit::NAMES)
+    match nearest(name, Edit::NAMES.into_iter().chain(Travel::NAMES))
         .filter(|_| is_unknown && !fault.remedy().starts_with("did you"))
     {
         Some(edit) => fault.with_remedy(format!("did you mean {edit:?}?")),

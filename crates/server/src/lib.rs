@@ -11,6 +11,7 @@ mod commands;
 mod editing;
 mod failure;
 mod guard;
+mod history;
 mod labels;
 mod link;
 mod network;
@@ -33,6 +34,7 @@ use tokio::sync::oneshot;
 
 pub use editing::{Edit, Entry, Host, Outcome, Refusal, Renewal, Status};
 use guard::Guard;
+pub use history::{Branch, Timeline, Travel};
 use link::{Errand, Link};
 use stream::Publisher;
 
@@ -92,7 +94,7 @@ impl Server {
     }
 
     /// Answers the requests that need the world, after waiting up to `patience` for the first.
-    /// It returns at once if one of them restarts the run.
+    /// It returns at once if one of them restarts the run, or moves it to another time.
     pub fn answer(&mut self, host: &mut dyn Host, patience: Duration) {
         let mut errand = if patience.is_zero() {
             self.errands.try_recv().ok()
@@ -101,14 +103,14 @@ impl Server {
         };
         let began = errand.is_some().then(Instant::now);
         while let Some(work) = errand {
-            let mut has_restarted = false;
+            let mut is_elsewhere = false;
             work(host, &mut |host, renewal| {
-                has_restarted = renewal == Renewal::Restarted;
+                is_elsewhere = renewal != Renewal::Reloaded;
                 self.renew(host, renewal);
             });
             self.publisher.note_change();
             errand = began
-                .filter(|began| !has_restarted && began.elapsed() < ERRAND_TIME)
+                .filter(|began| !is_elsewhere && began.elapsed() < ERRAND_TIME)
                 .and_then(|_| self.errands.try_recv().ok());
         }
     }
@@ -119,7 +121,13 @@ impl Server {
         match renewal {
             Renewal::Reloaded => self.publisher.follow_reload(),
             Renewal::Restarted => self.publisher.restart(world, visual_radius),
+            Renewal::Moved => self.publisher.greet_again(world, visual_radius),
         }
+    }
+
+    /// Whether any viewer's stream is open.
+    pub fn is_watched(&self) -> bool {
+        self.publisher.is_watched()
     }
 
     /// Notes events for the viewers' logs.

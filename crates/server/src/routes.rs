@@ -9,7 +9,7 @@ use utoipa::OpenApi;
 
 use crate::guard::{self, Guard};
 use crate::link::Link;
-use crate::{commands, editing, failure, network, objects, pages, relief, stream, view};
+use crate::{commands, editing, failure, history, network, objects, pages, relief, stream, view};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -46,12 +46,14 @@ pub(crate) fn router(link: Link, guard: Arc<Guard>) -> Router {
                 Json(
                     Api::openapi()
                         .merge_from(view::Api::openapi())
-                        .merge_from(editing::Api::openapi()),
+                        .merge_from(editing::Api::openapi())
+                        .merge_from(history::Api::openapi()),
                 )
             }),
         )
         .merge(view::routes())
         .merge(editing::routes())
+        .merge(history::routes())
         .fallback(get(pages::file))
         .layer(middleware::map_response(failure::explain))
         .layer(middleware::from_fn_with_state(guard, guard::admit))

@@ -4,6 +4,8 @@ mod edit;
 pub(crate) mod schema;
 mod uploads;
 
+use std::sync::{Arc, Mutex};
+
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::routing::{get, post};
@@ -11,10 +13,12 @@ use axum::{Json, Router};
 pub use edit::Edit;
 use serde::Serialize;
 use theatrum_core::value::Table;
-use theatrum_core::{Command, Fault, Handle, World};
+use theatrum_core::{Command, Fault, Handle, World, WorldView};
+use theatrum_record::Debrief;
 use utoipa::{OpenApi, ToSchema};
 
 use crate::failure::Failure;
+use crate::history::{Timeline, Travel};
 use crate::link::Link;
 
 /// Owns a world, and the text that it came from.
@@ -33,6 +37,22 @@ pub trait Host {
     fn text(&self) -> Result<String, Fault>;
     /// What the text says of the object with this name or UUID.
     fn entry(&self, object: &str) -> Result<Entry, Fault>;
+    /// Moves to another time, or changes the bookmarks. What is refused changes nothing.
+    fn travel(&mut self, _travel: Travel) -> Result<Option<Renewal>, Fault> {
+        Err(Fault::new("this run keeps no history", "restart it"))
+    }
+    /// The times that can be reached.
+    fn timeline(&self) -> Timeline {
+        Timeline::default()
+    }
+    /// A kept branch's world, brought as near the present time as 50 ms of work allows.
+    fn ghosts(&mut self, _branch: u32) -> Result<&WorldView, Fault> {
+        Err(Fault::new("no branch is kept", "rewind first"))
+    }
+    /// What has happened: in a live run so far, and in a replay from end to end.
+    fn debrief(&self) -> Arc<Mutex<Debrief>> {
+        Arc::default()
+    }
 }
 
 /// What an edit did.
@@ -53,6 +73,8 @@ pub enum Renewal {
     Reloaded,
     /// It is a new run.
     Restarted,
+    /// It is the same run at another time.
+    Moved,
 }
 
 /// Why an edit was not made.

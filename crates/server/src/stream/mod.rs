@@ -14,6 +14,7 @@ mod told;
 mod traits;
 
 pub(crate) use publisher::{Publisher, Subscriptions};
+pub(crate) use roster::is_clamped;
 use theatrum_core::{Handle, Uuid, WorldView};
 
 /// The version of the stream's messages.

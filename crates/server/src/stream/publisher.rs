@@ -56,6 +56,8 @@ struct Edition {
 
 pub(crate) struct Publisher {
     viewers: Subscriptions,
+    /// Counts restarts, from 1.
+    run: u64,
     roster: Roster,
     effects: Effects,
     editor: Editor,
@@ -72,14 +74,15 @@ impl Publisher {
         let viewers = Subscriptions {
             latest: watch::Sender::new(None),
             contacts: watch::Sender::new(()),
-            hello: watch::Sender::new(hello(world, visual_radius)),
+            hello: watch::Sender::new(hello(world, visual_radius, 1)),
         };
-        (Self::to(viewers.clone()), viewers)
+        (Self::to(viewers.clone(), 1), viewers)
     }
 
-    fn to(viewers: Subscriptions) -> Self {
+    fn to(viewers: Subscriptions, run: u64) -> Self {
         Self {
             viewers,
+            run,
             roster: Roster::default(),
             effects: Effects::default(),
             editor: Editor::default(),
@@ -93,9 +96,15 @@ impl Publisher {
 
     /// A new run begins. Viewers are greeted again, and start from nothing.
     pub fn restart(&mut self, world: &WorldView, visual_radius: f64) {
-        *self = Self::to(self.viewers.clone());
+        self.run += 1;
+        self.greet_again(world, visual_radius);
+    }
+
+    /// Without a restart, this tells viewers that the same run is at another time.
+    pub fn greet_again(&mut self, world: &WorldView, visual_radius: f64) {
+        *self = Self::to(self.viewers.clone(), self.run);
         self.viewers.latest.send_replace(None);
-        self.viewers.hello.send_replace(hello(world, visual_radius));
+        self.viewers.hello.send_replace(hello(world, visual_radius, self.run));
     }
 
     /// The world is replaced by an edited one on the same ground, whose handles may mean other objects.
@@ -197,12 +206,14 @@ impl Publisher {
     }
 }
 
-fn hello(world: &WorldView, visual_radius: f64) -> Arc<str> {
+fn hello(world: &WorldView, visual_radius: f64, run: u64) -> Arc<str> {
     let (centre, terrain) = (world.surface().centre(), world.surface().terrain());
     let is_flat = terrain.bounds().is_none() && !terrain.has_water();
     let hello = json!({
         "type": "hello",
         "format": FORMAT,
+        "run": run,
+        "time": world.time(),
         "scenario": world.name(),
         "start": world.start().to_string(),
         "rate": world.rate(),

@@ -125,7 +125,7 @@ impl Roster {
 }
 
 /// Whether it belongs on the surface, so that a view with coarser ground must move it there.
-fn is_clamped(object: Object<'_>, world: &WorldView) -> bool {
+pub(crate) fn is_clamped(object: Object<'_>, world: &WorldView) -> bool {
     let identity = object.identity();
     let is_of_surface = matches!(identity.object_type().fields()[1], LAND | SEA);
     let stands = || {
