@@ -33,11 +33,15 @@ impl Strengths {
         }
     }
 
-    /// Keeps the first point, and the last in each of half as many equal stretches.
+    /// Keeps the first point, and the last in each of at most half as many equal stretches.
     fn thin(&mut self, now: f64) {
         let start = self.0[0].0;
-        let stretch =
-            |time: f64| ((time - start) / (now - start) * (MOST_POINTS / 2) as f64).ceil();
+        // Widths double, so that a stretch is made of whole earlier ones and gaps stay even.
+        let mut width = 1.0 / 1024.0;
+        while width * ((MOST_POINTS / 2) as f64) < now - start {
+            width *= 2.0;
+        }
+        let stretch = |time: f64| ((time - start) / width).ceil();
         let stretches = self.0.chunk_by(|a, b| stretch(a.0) == stretch(b.0));
         self.0 = stretches.filter_map(|points| points.last().copied()).collect();
     }
