@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
 use theatrum_geo::DVec3;
 
 use crate::{Handle, ObjectType};
@@ -79,7 +80,7 @@ pub struct Event {
 
 /// What peers are told of a round that was fired here, or went off here.
 #[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Round {
     pub munition: ObjectType,
     /// The munition, if it flies as an entity.

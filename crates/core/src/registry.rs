@@ -9,8 +9,9 @@ use crate::behaviour::PartKind;
 use crate::components::Description;
 use crate::definition::Describe;
 use crate::relations::{Attachment, Echelon, Embarkation, Ownership};
+use crate::saved::{Decoder, load_column};
 use crate::selection::PredicateKind;
-use crate::store::{ComponentKind, ScratchKind};
+use crate::store::{Column, ComponentKind, ScratchKind};
 use crate::value::same_key;
 use crate::{
     Appearance, Behaviour, Component, Damage, Error, Fault, Kinematics, Object, Player, Reckoning,
@@ -104,6 +105,7 @@ impl Registry {
             id: self.scratch.len(),
             name: name.into(),
             type_id: TypeId::of::<T>(),
+            load: load_column::<T>,
         }));
         Ok(self)
     }
@@ -211,6 +213,33 @@ impl Registry {
         found.ok_or_else(|| {
             Fault::unknown("component", name, self.components.iter().map(|kind| &kind.name))
         })
+    }
+
+    pub(crate) fn scratch_named(&self, name: &str) -> Result<&Arc<ScratchKind>, Fault> {
+        let found = self.scratch.iter().find(|kind| same_key(&kind.name, name));
+        found.ok_or_else(|| Fault::unknown("scratch", name, self.scratch.iter().map(|kind| &kind.name)))
+    }
+
+    /// Whether a kind of this sort and name is registered.
+    pub(crate) fn has(&self, sort: &str, name: &str) -> bool {
+        match sort {
+            "component" => self.component_named(name).is_ok(),
+            "scratch" => self.scratch_named(name).is_ok(),
+            "part" => self.parts.iter().any(|kind| kind.name == name),
+            "predicate" => self.predicate_named(name).is_ok(),
+            _ => self.described(sort).any(|known| known == name),
+        }
+    }
+
+    /// Reads so many saved components, unless their kind is unknown or no longer fits them.
+    pub(crate) fn load_known(
+        &self,
+        name: &str,
+        values: &[u8],
+        rows: usize,
+    ) -> Option<(&Arc<ComponentKind>, Box<dyn Column>)> {
+        let kind = self.components.iter().find(|kind| kind.name == name)?;
+        Some((kind, (kind.load)(&mut Decoder::from_read_ref(values), rows).ok()?))
     }
 
     pub(crate) fn part_named(&self, role: Role, name: &str) -> Result<&Arc<PartKind>, Fault> {

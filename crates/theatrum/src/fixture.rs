@@ -144,7 +144,8 @@ impl Fixture {
             let mut inputs = self.inputs.iter().peekable();
             loop {
                 while let Some(input) = inputs.next_if(|input| input.frame == again.frame()) {
-                    sure(again.apply(input.command.clone()));
+                    // One that is refused was refused the first time, or else the hash tells.
+                    drop(again.apply(input.command.clone()));
                 }
                 if again.frame() == self.frame() {
                     break;

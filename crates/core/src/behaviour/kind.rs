@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Behaviour, Init, Message, Page, Part, Reply, Role, Tick};
+use crate::saved::Decoder;
 use crate::store::{Column, Prototype, typed_mut};
 use crate::{Fault, Fired, Value, value};
 
@@ -20,6 +21,8 @@ pub(crate) struct PartKind {
     pub is_serial: bool,
     pub hook: fn(&mut dyn Column, Hook, &mut Tick<'_>),
     pub read: fn(&Value) -> Result<Prototype, Fault>,
+    /// Puts a saved state into a column of one row.
+    pub load: fn(&mut dyn Column, &mut Decoder<'_>) -> Result<(), String>,
     pub init: fn(&mut dyn Column, &mut Init<'_>) -> Result<(), Fault>,
     pub tick_page: fn(&mut dyn Column, &mut Page<'_>),
     pub receive: fn(&mut dyn Column, usize, &Message<'_>) -> Result<Reply, Fault>,
@@ -45,6 +48,11 @@ impl PartKind {
                 Ok(Arc::new(move || {
                     Box::new(vec![Part { state: B::default(), settings: settings.clone() }])
                 }))
+            },
+            load: |column, decoder| {
+                let state = B::deserialize(decoder).map_err(|error| error.to_string())?;
+                typed_mut::<Part<B>>(column)[0].state = state;
+                Ok(())
             },
             init: |column, object| {
                 let (state, settings) = typed_mut::<Part<B>>(column)[0].split();

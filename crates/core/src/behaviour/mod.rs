@@ -30,7 +30,8 @@ use crate::{Fault, Fired};
 /// its default. What a definition says about the part is its [`Settings`](Self::Settings).
 ///
 /// A behaviour reads the whole world's current frame and writes only its own object's next frame.
-/// It must keep nothing that affects a result outside `self`, its scratch and its components.
+/// It must keep nothing that affects a result outside `self`, its scratch and its components, and
+/// checkpoints keep only what serde does.
 pub trait Behaviour: Default + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// The keys that a definition gives this part, or `()` for none. They are read once, and shared
     /// by all objects of the definition.

@@ -29,8 +29,8 @@ pub(crate) struct Timetable {
 }
 
 impl Timetable {
-    pub fn of(schedule: Schedule) -> Self {
-        Self { rows: vec![schedule], earliest: 0 }
+    pub fn of(rows: Vec<Schedule>) -> Self {
+        Self { rows, earliest: 0 }
     }
 
     /// The rows that tick in this frame, whose next ticks are booked.

@@ -22,7 +22,9 @@ use crate::{Component, Fault, ObjectType, Registry, Role, Step, Store, nearest};
 pub struct Definition {
     path: String,
     /// With all that it extends merged in, so that overrides can be laid over it.
-    source: Table,
+    pub(crate) source: Table,
+    /// Those that made it from the catalog's definition.
+    pub(crate) overrides: Table,
     object_type: Option<ObjectType>,
     symbol: Option<String>,
     stores: Vec<Store>,
@@ -63,6 +65,9 @@ const KEYS: [&str; 9] = [
     "remote",
 ];
 
+/// The keys that a viewer needs, after the one that peers need.
+const LOOKS: [&str; 6] = ["network", "type", "description", "symbol", "drawn", "sensed"];
+
 impl Definition {
     pub(crate) fn compile(path: &str, source: Table, registry: &Registry) -> Result<Self, Fault> {
         value::check_keys(&source, KEYS.into_iter().chain(parts::keys()))?;
@@ -83,7 +88,24 @@ impl Definition {
             local: parts::read(&source, registry)?,
             remote: parts::read_alone(&remote, registry).map_err(|fault| fault.under("remote"))?,
             source,
+            overrides: Table::new(),
         })
+    }
+
+    /// As much of it as this registry's models understand, and at least what it looks like.
+    pub(crate) fn compile_to_show(
+        path: &str,
+        mut source: Table,
+        registry: &Registry,
+    ) -> Result<Self, Fault> {
+        let mut outcome = Self::compile(path, source.clone(), registry);
+        for kept in [&LOOKS[..], &LOOKS[1..]] {
+            if outcome.is_err() {
+                source.retain(|key, _| kept.iter().any(|kept| value::same_key(kept, key)));
+                outcome = Self::compile(path, source.clone(), registry);
+            }
+        }
+        outcome
     }
 
     /// This definition with some of its values replaced.
@@ -96,7 +118,8 @@ impl Definition {
         value::merge(&mut source, &value::nest_dotted_keys(overrides)?);
         let variant = Self::compile(&self.path, source, registry)
             .map_err(|fault| self.point_to_setting(fault))?;
-        Ok(Self { has_own_symbol: variant.symbol != self.symbol, ..variant })
+        let (has_own_symbol, overrides) = (variant.symbol != self.symbol, overrides.clone());
+        Ok(Self { has_own_symbol, overrides, ..variant })
     }
 
     /// An override often names a setting without its part, or a part by a wrong name.

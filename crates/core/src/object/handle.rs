@@ -32,8 +32,12 @@ impl Handle {
         Self { serial, child, slot: u32::MAX }
     }
 
+    pub(crate) const fn born((serial, child): (u64, u32)) -> Self {
+        Self::unplaced(serial, child)
+    }
+
     #[inline]
-    fn birth(self) -> (u64, u32) {
+    pub(crate) fn birth(self) -> (u64, u32) {
         (self.serial, self.child)
     }
 }
@@ -45,7 +49,7 @@ struct Saved {
 
 impl From<Saved> for Handle {
     fn from(saved: Saved) -> Self {
-        Self::unplaced(saved.handle.0, saved.handle.1)
+        crate::saved::context::placed(Self::born(saved.handle))
     }
 }
 

@@ -112,6 +112,11 @@ fn definition_path<S: serde::Serializer>(
 }
 
 impl Identity {
+    /// The parts that its definition gives it.
+    pub(crate) fn parts(&self) -> &[crate::behaviour::PartSpec] {
+        if self.remote { &self.definition.remote } else { &self.definition.local }
+    }
+
     /// Unique among the objects of a world.
     pub fn uuid(&self) -> Uuid {
         self.uuid

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWrite
 use serde::{Deserialize, Serialize};
 
 use super::members::Members;
+use crate::saved::context::restored_list;
 use crate::{Handle, Object, Predicate, WorldView};
 
 /// When a list tests its objects.
@@ -27,9 +28,16 @@ pub enum Refresh {
 /// Equal requests share one list, so a thousand holders cost what one does. It is freed when the
 /// last of them drops it. A behaviour may keep one in its state. The host and the behaviours share
 /// only lists by type and force: of any other they have one each, so that looking changes no run.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize)]
 #[serde(transparent)]
 pub struct List(pub(super) Arc<Shared>);
+
+impl<'de> Deserialize<'de> for List {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let read = Shared::deserialize(deserializer)?;
+        Ok(restored_list(&read.predicate, read.period).unwrap_or_else(|| Self(Arc::new(read))))
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Shared {

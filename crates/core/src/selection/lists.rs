@@ -2,16 +2,51 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 
+use serde::{Deserialize, Serialize};
+
 use super::list::{Home, List, Shared};
 use super::members::Members;
 use crate::guard::is_in_simulation;
-use crate::{Error, Fault, Handle, Object, Predicate, Refresh, Workers, WorldView};
+use crate::{Error, Fault, Handle, Object, Predicate, Refresh, Registry, Workers, WorldView};
 
 /// A world's lists. Behaviours ask for them during the parallel tick, hence the lock.
 #[derive(Default)]
 pub(crate) struct Lists(Mutex<Vec<List>>);
 
+/// What a list holds depends on when it was made, so its members are saved too.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedList {
+    predicate: Predicate,
+    period: Option<u64>,
+    slots: Vec<u64>,
+    since: u64,
+}
+
 impl Lists {
+    /// Those that behaviours may hold.
+    pub fn save(&self, world: &WorldView) -> Vec<SavedList> {
+        let save = |list: &List| {
+            let (members, predicate) = (list.members(world), list.0.predicate.clone());
+            SavedList { predicate, period: list.0.period, slots: members.slots.clone(), since: members.since }
+        };
+        let lists = self.lock().clone();
+        lists.iter().filter(|list| !list.0.is_hosts_alone).map(save).collect()
+    }
+
+    /// Gives the list with its predicate and period as they were written, by which its holders find it.
+    pub fn restore(
+        &self,
+        SavedList { predicate: written, period, slots, since }: SavedList,
+        registry: &Registry,
+    ) -> Result<(Predicate, Option<u64>, List), Error> {
+        let count = slots.iter().map(|word| word.count_ones() as usize).sum();
+        let home = Home::Here(Members { slots, count, since, in_order: OnceLock::new() }.into());
+        let (predicate, home) = (written.revive(registry)?, home.into());
+        let list = List(Arc::new(Shared { predicate, period, is_hosts_alone: false, home }));
+        self.lock().push(list.clone());
+        Ok((written, period, list))
+    }
+
     fn lock(&self) -> MutexGuard<'_, Vec<List>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -8,7 +8,7 @@ mod watch;
 mod written;
 
 pub use list::{List, Refresh};
-pub(crate) use lists::Lists;
+pub(crate) use lists::{Lists, SavedList};
 pub(crate) use predicate::PredicateKind;
 pub use predicate::{Predicate, Test};
 pub(crate) use watch::Watching;

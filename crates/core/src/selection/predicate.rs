@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use crate::guard::guarded;
 use crate::relations::Echelon;
 use crate::{
-    Damage, Error, Fault, Force, Object, ObjectRef, Relation, TypePattern, Value, WorldView, value,
+    Damage, Error, Fault, Force, Object, ObjectRef, Registry, Relation, TypePattern, Value, WorldView, value,
 };
 
 /// A predicate of your own: a test, and the equality that tells when two lists can be one.
@@ -214,17 +214,30 @@ impl Predicate {
 
     /// The same question, with registered names and objects' names looked up.
     pub(crate) fn resolve(&self, world: &WorldView) -> Result<Self, Error> {
+        self.look_up(world.registry(), &|carrier| Ok(world.referred_to(carrier)?.handle().into()))
+    }
+
+    /// The same for one that was resolved and then saved. An object that it names may have gone.
+    pub(crate) fn revive(&self, registry: &Registry) -> Result<Self, Error> {
+        self.look_up(registry, &|carrier| Ok(carrier.clone()))
+    }
+
+    fn look_up(
+        &self,
+        registry: &Registry,
+        find: &dyn Fn(&ObjectRef) -> Result<ObjectRef, Error>,
+    ) -> Result<Self, Error> {
         let each = |predicates: &[Self]| {
-            predicates.iter().map(|predicate| predicate.resolve(world)).collect::<Result<_, _>>()
+            predicates.iter().map(|one| one.look_up(registry, find)).collect::<Result<_, _>>()
         };
         let node = match &self.node {
             Node::All(predicates) => Node::All(each(predicates)?),
             Node::Any(predicates) => Node::Any(each(predicates)?),
             Node::Embarked(Some(carrier)) => {
-                Node::Embarked(Some(world.referred_to(carrier)?.handle().into()))
+                Node::Embarked(Some(find(carrier)?))
             }
             Node::Named(name, settings) => {
-                (world.registry().predicate_named(name)?.read)(settings)
+                (registry.predicate_named(name)?.read)(settings)
                     .map_err(|fault| fault.under(name.as_str()))?
                     .node
             }

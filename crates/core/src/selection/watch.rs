@@ -4,17 +4,31 @@ use std::sync::{Arc, Weak};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Handle, Predicate, WorldView};
+use crate::{Error, Handle, Predicate, Registry, WorldView};
 
 /// A behaviour's watch, from [`Tick::watch`](crate::Tick::watch) or [`Init::watch`](crate::Init::watch).
 /// Keep it in the behaviour's state: it ends when it is dropped, or when its object is removed.
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(from = "Saved")]
 #[must_use = "a watch ends when it is dropped"]
 pub struct Watch {
     /// Tells apart the watches of one object.
     number: u32,
     #[serde(skip)]
     _life: Arc<()>,
+}
+
+#[derive(Deserialize)]
+struct Saved {
+    number: u32,
+}
+
+impl From<Saved> for Watch {
+    fn from(Saved { number }: Saved) -> Self {
+        let life = Arc::new(());
+        crate::saved::context::note_watch(number, &life);
+        Self { number, _life: life }
+    }
 }
 
 /// Tells a behaviour that one of its watches has fired.
@@ -37,7 +51,7 @@ impl Fired {
 }
 
 /// The world's side of a watch, whether a behaviour's or the host's.
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Watching {
     pub number: u32,
     pub object: Handle,
@@ -76,6 +90,12 @@ impl Watching {
             },
             life,
         ))
+    }
+
+    /// Ties a saved one to its restored token.
+    pub fn revive(&mut self, life: Weak<()>, registry: &Registry) -> Result<(), Error> {
+        (self.predicate, self.life) = (self.predicate.revive(registry)?, life);
+        Ok(())
     }
 
     pub fn token(&self, life: Arc<()>) -> Watch {

@@ -63,6 +63,9 @@ impl Predicate {
             Node::Named(name, settings) => (name.as_str(), settings.clone()),
             Node::Own(test) => (test.name(), test.settings()),
         };
+        if matches!(self.node, Node::Named(..) | Node::Own(_)) {
+            crate::saved::note_kind("predicate", name);
+        }
         let written = if settings.is_null() { json!(name) } else { json!({ name: settings }) };
         if self.negated { json!({ "not": written }) } else { written }
     }

@@ -23,6 +23,9 @@ pub(crate) trait Column: Any + Send + Sync {
     /// Appends the exact bits of a row, for the state hash.
     fn encode(&self, row: usize, bytes: &mut Vec<u8>);
 
+    /// Appends a row with its fields by name, for a later release to read.
+    fn save(&self, row: usize, bytes: &mut Vec<u8>) -> Result<(), rmp_serde::encode::Error>;
+
     fn to_value(&self, row: usize) -> Value;
 }
 
@@ -58,6 +61,10 @@ impl<T: Serialize + Send + Sync + 'static> Column for Vec<T> {
         if let Err(error) = rmp_serde::encode::write(bytes, &self[row]) {
             panic!("{} cannot be serialised: {error}", std::any::type_name::<T>());
         }
+    }
+
+    fn save(&self, row: usize, bytes: &mut Vec<u8>) -> Result<(), rmp_serde::encode::Error> {
+        rmp_serde::encode::write_named(bytes, &self[row])
     }
 
     fn to_value(&self, row: usize) -> Value {

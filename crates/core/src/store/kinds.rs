@@ -6,10 +6,14 @@ use std::sync::Arc;
 use super::next::{Next, NextColumn};
 use super::{Column, typed};
 use crate::relations::{Attachment, Echelon, Embarkation, Ownership};
+use crate::saved::{Decoder, load_column};
 use crate::{Component, Fault, Kinematics, Reckoning, Shape, Value, value};
 
 /// Makes one-row columns that all hold the same value.
 pub(crate) type Prototype = Arc<dyn Fn() -> Box<dyn Column> + Send + Sync>;
+
+/// Reads a column of so many saved values.
+type Load = fn(&mut Decoder<'_>, usize) -> Result<Box<dyn Column>, String>;
 
 pub(crate) struct ComponentKind {
     pub id: usize,
@@ -17,6 +21,7 @@ pub(crate) struct ComponentKind {
     pub type_id: TypeId,
     pub new_next: Box<dyn Fn() -> Box<dyn Next> + Send + Sync>,
     pub read: fn(&Value) -> Result<Prototype, Fault>,
+    pub load: Load,
 }
 
 impl ComponentKind {
@@ -31,7 +36,7 @@ impl ComponentKind {
     /// Refuses the kinds that the engine alone adds and removes.
     pub fn check_optional(self: &Arc<Self>) -> Result<&Arc<Self>, Fault> {
         self.check_not_a_link()?;
-        if self.is::<Kinematics>() || self.is::<Shape>() {
+        if self.is_a_place() {
             let cause = format!(
                 "{:?} comes from an object's position, and cannot be added or removed",
                 self.name
@@ -59,12 +64,19 @@ impl ComponentKind {
         self.check_not_a_link()
     }
 
-    fn check_not_a_link(&self) -> Result<(), Fault> {
-        if self.is::<Ownership>()
+    pub fn is_a_place(&self) -> bool {
+        self.is::<Kinematics>() || self.is::<Shape>()
+    }
+
+    pub fn is_a_link(&self) -> bool {
+        self.is::<Ownership>()
             || self.is::<Attachment>()
             || self.is::<Embarkation>()
             || self.is::<Echelon>()
-        {
+    }
+
+    fn check_not_a_link(&self) -> Result<(), Fault> {
+        if self.is_a_link() {
             return Err(Fault::new(
                 format!("{:?} is kept by the engine", self.name),
                 "change it with link and unlink",
@@ -79,6 +91,7 @@ impl ComponentKind {
             name: name.to_owned(),
             type_id: TypeId::of::<T>(),
             new_next: Box::new(move || Box::new(NextColumn::new(transfer))),
+            load: load_column::<T>,
             read: |written| {
                 let component: T = value::read(written)?;
                 Ok(Arc::new(move || Box::new(vec![component.clone()])))
@@ -91,4 +104,5 @@ pub(crate) struct ScratchKind {
     pub id: usize,
     pub name: String,
     pub type_id: TypeId,
+    pub load: Load,
 }

@@ -21,7 +21,7 @@ pub(crate) use layout::Layout;
 pub use next::Writer;
 pub(crate) use page::{CurrentPage, Draft, WorkPage, Workspace};
 pub use row_set::RowSet;
-pub(crate) use slots::{Place, Slots};
+pub(crate) use slots::{Place, SavedSlots, Slots};
 pub(crate) use table::{CurrentTable, TableMut};
 
 /// The most objects that a page holds.

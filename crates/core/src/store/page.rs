@@ -50,6 +50,8 @@ pub(crate) struct WorkPage {
     pub reshaped: RowSet,
     /// The rows in which it changed a component that a connection follows.
     pub changed: RowSet,
+    /// While a journal is kept: the kinds of component, but kinematics, that it changed, with their rows.
+    pub written: Vec<(usize, RowSet)>,
     /// How far this frame's tick has come.
     pub next_part: usize,
     /// A serial part's work, which the caller's thread is to do.
@@ -95,7 +97,7 @@ impl WorkPage {
     }
 
     /// `followed` tells, by their ids, which kinds of component a connection follows.
-    pub fn advance(&mut self, current: &mut CurrentPage, followed: &[bool]) {
+    pub fn advance(&mut self, current: &mut CurrentPage, followed: &[bool], has_journal: bool) {
         if current.layout.pose_listeners != 0 {
             for (row, before) in current.kinematics().iter().enumerate() {
                 if self.space.written(0, row).is_some_and(|after| !before.has_pose_of(after)) {
@@ -114,6 +116,7 @@ impl WorkPage {
                 (self.moved, self.reshaped) = (written, RowSet::default());
             }
             if !written.is_clear() {
+                self.written.extend((has_journal && index > 0).then_some((kind.id, written)));
                 if followed.get(kind.id) == Some(&true) {
                     written.for_each(|row| self.changed.insert(row));
                 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use super::PAGE_ROWS;
 use crate::Handle;
 
@@ -38,7 +40,38 @@ pub(crate) struct Slots {
     living: BTreeSet<Handle>,
 }
 
+/// Lists know their members by slot, so slots are restored as they were.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct SavedSlots {
+    holders: Vec<(u64, u32)>,
+    free: Vec<u32>,
+}
+
 impl Slots {
+    pub fn save(&self) -> SavedSlots {
+        let holders = self.slots.iter().map(|(holder, _)| holder.birth()).collect();
+        SavedSlots { holders, free: self.free.clone() }
+    }
+
+    /// Their places are yet to be set. It gives nothing if the slots do not add up.
+    pub fn restore(SavedSlots { holders, free }: SavedSlots) -> Option<Self> {
+        let holders = holders.into_iter().zip(0..);
+        let holders = holders.map(|(birth, slot)| Handle { slot, ..Handle::born(birth) });
+        let slots: Vec<_> = holders.map(|holder| (holder, Place::default())).collect();
+        let (empty, living): (Vec<Handle>, Vec<Handle>) =
+            slots.iter().map(|slot| slot.0).partition(|holder| *holder == Handle::NOBODY);
+        let (mut sorted, living) = (free.clone(), BTreeSet::from_iter(living));
+        sorted.sort_unstable();
+        let adds_up = empty.iter().map(|holder| holder.slot).eq(sorted)
+            && living.len() + free.len() == slots.len();
+        adds_up.then_some(Self { slots, free, living })
+    }
+
+    /// Each with its slot.
+    pub fn living(&self) -> &BTreeSet<Handle> {
+        &self.living
+    }
+
     pub fn len(&self) -> usize {
         self.living.len()
     }

@@ -36,12 +36,8 @@ impl TableMut<'_> {
     pub fn push(&mut self, mut draft: Draft) -> Place {
         let place = Place::new(self.number, self.current.len());
         if place.row() == 0 {
-            let (mut current, mut work) = empty_like(&draft.current, &draft.work);
-            current.layout = self.current.layout.clone();
-            work.space.next =
-                current.layout.components.iter().map(|column| (column.kind.new_next)()).collect();
-            self.current.pages.push(current);
-            self.work.push(work);
+            let (current, work) = empty_like(&draft.current, &draft.work);
+            self.open_page(current, work);
         }
         self.slots.set_place(draft.object().handle(), place);
         let (current, work) = (&mut self.current.pages[place.page()], &mut self.work[place.page()]);
@@ -51,6 +47,29 @@ impl TableMut<'_> {
         work.rows_changed();
         self.current.disorder += 1;
         place
+    }
+
+    /// Adds a whole page. If the last is not full, its rows are added one by one.
+    pub fn push_page(&mut self, mut current: CurrentPage, mut work: WorkPage) {
+        let first = self.current.len();
+        if !first.is_multiple_of(PAGE_ROWS) {
+            while current.len() > 0 {
+                self.push(last_row(&mut current, &mut work));
+            }
+            return;
+        }
+        for (row, handle) in current.handles.iter().enumerate() {
+            self.slots.set_place(*handle, Place::new(self.number, first + row));
+        }
+        self.open_page(current, work);
+    }
+
+    fn open_page(&mut self, mut current: CurrentPage, mut work: WorkPage) {
+        current.layout = self.current.layout.clone();
+        work.space.next =
+            current.layout.components.iter().map(|column| (column.kind.new_next)()).collect();
+        self.current.pages.push(current);
+        self.work.push(work);
     }
 
     /// Takes a row out. The table's last row fills the hole.
@@ -73,15 +92,21 @@ impl TableMut<'_> {
             }
             work.rows_changed();
         }
-        let (mut current, mut work) = empty_like(last_current, last_work);
-        for (from, to) in columns(last_current, last_work).zip(columns(&mut current, &mut work)) {
-            from.move_last(to);
-        }
+        let draft = last_row(last_current, last_work);
         if last_current.len() == 0 {
             self.current.pages.pop();
             self.work.pop();
         }
         self.current.disorder += 1;
-        Draft { current, work }
+        draft
     }
+}
+
+/// Takes out a page's last row.
+fn last_row(from_current: &mut CurrentPage, from_work: &mut WorkPage) -> Draft {
+    let (mut current, mut work) = empty_like(from_current, from_work);
+    for (from, to) in columns(from_current, from_work).zip(columns(&mut current, &mut work)) {
+        from.move_last(to);
+    }
+    Draft { current, work }
 }

@@ -8,8 +8,9 @@ use super::{World, WorldView};
 use crate::{Command, EventKind, Force, Handle};
 
 /// Signals and names are in lower case.
-#[derive(Default, Serialize)]
-pub(super) struct Board {
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Board {
     signals: BTreeSet<String>,
     expected: BTreeSet<String>,
     /// The expected names that are to come from other simulators.

@@ -21,13 +21,19 @@ impl World {
 
     /// Like `apply`, but subscribers are told later.
     pub(super) fn obey(&mut self, command: Command) -> Result<Option<Handle>, Error> {
+        let (created, frame) = (self.created, self.view.frame);
         let outcome = self.carry_out(&command);
-        let object = self.noting_panic(outcome)?;
-        let changes_world = !command.is_for_the_clock();
-        if let Some(inputs) = self.inputs.as_mut().filter(|_| changes_world) {
-            inputs.push(Input { frame: self.view.frame, command });
+        // A unit whose member is refused has still used up numbers, so a repeat must ask for it too.
+        if (outcome.is_ok() && !command.is_for_the_clock()) || self.created != created {
+            let input = Input { frame, command };
+            if let Some(journal) = &mut self.journal {
+                self.inputs.iter_mut().for_each(|inputs| inputs.push(input.clone()));
+                journal.inputs.push(input);
+            } else if let Some(inputs) = &mut self.inputs {
+                inputs.push(input);
+            }
         }
-        Ok(object)
+        self.noting_panic(outcome)
     }
 
     fn carry_out(&mut self, command: &Command) -> Result<Option<Handle>, Error> {
@@ -290,7 +296,7 @@ impl World {
     }
 
     /// Starts to keep the commands that change the world. Applying them to an equal world before the
-    /// same frames gives the same run.
+    /// same frames gives the same run. A creation that was refused half way is among them.
     pub fn keep_inputs(&mut self) {
         self.inputs.get_or_insert_default();
     }

@@ -1,5 +1,7 @@
 //! Bringing objects into the world.
 
+use std::sync::Arc;
+
 use uuid::Uuid;
 
 use super::queries::has_extent;
@@ -9,7 +11,7 @@ use crate::command::Reference;
 use crate::components::Description;
 use crate::guard::guarded;
 use crate::relations::{Echelon, Mount};
-use crate::store::{CurrentTable, Draft, Edit, Place};
+use crate::store::{CurrentTable, Draft, Edit, Layout, Place};
 use crate::value::{self, MAX_DEPTH};
 use crate::{
     Error, EventKind, Fault, Handle, Identity, Init, Kinematics, Link, NewObject, NewPlan, Object,
@@ -61,6 +63,7 @@ impl World {
         self.apply_index_filter(handle);
         self.view.lists.arrive(self.view.get(handle).ok_or(Error::StaleHandle)?, &self.view);
         self.listeners.note_arrival(handle);
+        self.journal.iter_mut().for_each(|journal| journal.arrived.push(handle));
         for (_, request) in outbox.requests {
             let Request::Create(promised, request) = request else {
                 self.grant(handle, request);
@@ -123,13 +126,16 @@ impl World {
 
     /// Puts a row in the table of its layout.
     pub(super) fn settle(&mut self, draft: Draft) -> Place {
-        let table =
-            *self.table_of_signature.entry(draft.current.layout.signature()).or_insert_with(|| {
-                self.view.tables.push(CurrentTable::new(draft.current.layout.clone()));
-                self.work.push(Vec::new());
-                self.work.len() - 1
-            });
+        let table = self.table_for(&draft.current.layout);
         self.table_mut(table).push(draft)
+    }
+
+    pub(super) fn table_for(&mut self, layout: &Arc<Layout>) -> usize {
+        *self.table_of_signature.entry(layout.signature()).or_insert_with(|| {
+            self.view.tables.push(CurrentTable::new(layout.clone()));
+            self.work.push(Vec::new());
+            self.work.len() - 1
+        })
     }
 }
 
@@ -214,8 +220,8 @@ impl WorldView {
         links: &[Link],
         source: Source<'_>,
     ) -> Result<Draft, Error> {
-        let (registry, definition) = (self.registry(), identity.definition.clone());
-        let parts = if identity.remote { &definition.remote } else { &definition.local };
+        let (registry, known) = (self.registry(), identity.clone());
+        let (definition, parts) = (&known.definition, if self.is_staged { &[] } else { known.parts() });
         let carried_start = self.carried_start(links);
         let original = if let Source::Network { state, .. } = source { Some(state) } else { None };
         let ((kinematics, shape), heard) = match (source, carried_start) {
@@ -265,7 +271,7 @@ impl WorldView {
         let mut built: Vec<_> = parts.iter().map(|part| (part.build)()).collect();
         draft.layout_mut().parts = parts.iter().map(|part| part.kind.clone()).collect();
         draft.work.space.timetables =
-            parts.iter().map(|_| Timetable::of(Schedule::EVERY_FRAME)).collect();
+            parts.iter().map(|_| Timetable::of(vec![Schedule::EVERY_FRAME])).collect();
         let (name, speed) = (draft.object().identity().name.clone(), request.starting_speed());
         let is_carried = links.iter().any(|link| link.relation.carries());
         for (part, (spec, state)) in parts.iter().zip(&mut built).enumerate() {

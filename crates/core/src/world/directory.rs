@@ -35,8 +35,18 @@ impl Directory {
         self.uuids.remove(&identity.uuid);
         self.network_ids.remove(&identity.network_id);
         self.names.remove(&(name_key(&identity.name), handle));
-        self.departed.insert(handle, identity.name.clone());
+        self.note_departure(handle, identity.name.clone());
+    }
+
+    pub fn note_departure(&mut self, handle: Handle, name: Arc<str>) {
+        self.departed.insert(handle, name);
         self.departure_order.push_back(handle);
+    }
+
+    /// Earliest first.
+    pub fn departures(&self) -> Vec<(Handle, Arc<str>)> {
+        let named = |handle: &Handle| Some((*handle, self.departed.get(handle)?.clone()));
+        self.departure_order.iter().filter_map(named).collect()
     }
 
     pub fn rename(&mut self, handle: Handle, old: &str, new: &str) {

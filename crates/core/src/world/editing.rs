@@ -99,6 +99,9 @@ impl World {
     pub(super) fn edit(&mut self, object: Handle, edit: Edit) {
         let Some(place) = self.view.slots.place(object) else { return };
         self.network.note_change(object, &edit.kind);
+        if let Some(journal) = &mut self.journal {
+            journal.note_edit(self.view.at(place).handle(), &edit);
+        }
         let page = &mut self.view.tables[place.table as usize].pages[place.page()];
         for part in page.layout.woken_by(&edit.kind) {
             self.work[place.table as usize][place.page()].space.timetables[part].wake(place.row());

@@ -37,7 +37,9 @@ impl World {
         self.tick()?;
         self.require_sound_terrain()?;
         self.advance()?;
-        self.carry_followers();
+        if !self.view.is_staged {
+            self.carry_followers();
+        }
         self.grant_requests();
         self.announce_arrivals();
         let doomed = std::mem::take(&mut self.doomed);
@@ -132,11 +134,16 @@ impl World {
             .iter_mut()
             .flat_map(|table| &mut table.pages)
             .zip(self.work.iter_mut().flatten());
-        let followed = &self.network.followed;
-        workers.for_each(pages, |(current, work)| work.advance(current, followed));
+        let (followed, has_journal) = (&self.network.followed, self.journal.is_some());
+        workers.for_each(pages, |(current, work)| work.advance(current, followed, has_journal));
         for (current, work) in self.view.pages().zip(self.work.iter_mut().flatten()) {
             let rows = std::mem::take(&mut work.changed);
             self.network.changed.extend(rows.map(|row| current.handles[row]));
+            if let Some(journal) = &mut self.journal {
+                for (kind, rows) in work.written.drain(..) {
+                    rows.for_each(|row| journal.note_write(current.handles[row], kind));
+                }
+            }
         }
 
         let mut reshaped = Vec::new();

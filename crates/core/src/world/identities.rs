@@ -1,6 +1,7 @@
 //! Giving a new object its definition, its name and its numbers.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use uuid::Uuid;
@@ -8,6 +9,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::creation::Source;
 use super::{World, WorldView};
+use crate::saved::object::Recipe;
+use crate::value::Table;
 use crate::{Definition, Error, Fault, Identity, NetworkId, NewObject, ObjectType};
 
 /// DIS reserves entity and application number 0, and the two highest.
@@ -21,6 +24,34 @@ impl Variants {
     /// Past this many, those that no object uses any more are dropped.
     const KEPT: usize = 1024;
 
+    pub fn of(
+        &mut self,
+        base: &Arc<Definition>,
+        set: &Table,
+        world: &WorldView,
+    ) -> Result<Arc<Definition>, Fault> {
+        if set.is_empty() {
+            return Ok(base.clone());
+        }
+        Ok(match self.0.entry(format!("{}{set:?}", base.path())) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(place) => {
+                place.insert(Arc::new(base.with_overrides(set, world.registry())?)).clone()
+            }
+        })
+    }
+
+    /// The definition of a saved object. One that is only shown does without overrides that no
+    /// longer fit.
+    pub fn cook(&mut self, recipe: &Recipe, world: &WorldView) -> Result<Arc<Definition>, Fault> {
+        let base = world.catalog.get(&recipe.path)?;
+        self.of(base, &recipe.set, world).or_else(|fault| {
+            let mut looks = recipe.set.clone();
+            looks.retain(|key, _| key == "symbol");
+            if world.is_staged { self.of(base, &looks, world) } else { Err(fault) }
+        })
+    }
+
     fn select(
         &mut self,
         request: &NewObject,
@@ -28,20 +59,10 @@ impl Variants {
     ) -> Result<(Arc<Definition>, ObjectType), Fault> {
         let (base, asked_type) =
             world.catalog.select(&request.type_or_path).map_err(|fault| fault.under("type"))?;
-        let mut definition = base.clone();
-        if !request.set.is_empty() {
-            let key = format!("{}{:?}", base.path(), request.set);
-            if !self.0.contains_key(&key) {
-                let variant = base
-                    .with_overrides(&request.set, world.registry())
-                    .map_err(|fault| fault.under("set"))?;
-                if self.0.len() >= Self::KEPT + 2 * world.len() {
-                    self.0.retain(|_, variant| Arc::strong_count(variant) > 1);
-                }
-                self.0.insert(key.clone(), Arc::new(variant));
-            }
-            definition = self.0[&key].clone();
+        if self.0.len() >= Self::KEPT + 2 * world.len() {
+            self.0.retain(|_, variant| Arc::strong_count(variant) > 1);
         }
+        let definition = self.of(base, &request.set, world).map_err(|fault| fault.under("set"))?;
         let key = if request.set.is_empty() { "type" } else { "set" };
         let count =
             world.catalog.check_references(&definition).map_err(|fault| fault.under(key))?;

@@ -15,6 +15,14 @@ pub(super) struct Family {
     pub echelon_version: u64,
 }
 
+impl Family {
+    /// Adds the parents' side of the links that an object has.
+    pub fn note_links(&mut self, child: Object<'_>) {
+        let link = |relation| Some((child.parent(relation)?, relation, child.handle()));
+        self.children.extend(Relation::ALL.into_iter().filter_map(link));
+    }
+}
+
 impl WorldView {
     /// What an object owns, what is attached to it, its passengers or its members, in the order of
     /// their handles.

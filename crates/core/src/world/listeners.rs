@@ -68,7 +68,7 @@ pub(super) struct Listeners {
     arrivals: Vec<Handle>,
     departures: Vec<Arc<CurrentPage>>,
     /// What callbacks have asked for.
-    commands: Vec<Command>,
+    pub commands: Vec<Command>,
 }
 
 impl Listeners {

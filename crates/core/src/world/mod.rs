@@ -8,6 +8,7 @@ mod editing;
 mod frame;
 mod hash;
 mod identities;
+mod journal;
 mod linking;
 mod listeners;
 mod network;
@@ -16,8 +17,11 @@ mod queries;
 mod remote;
 mod removal;
 mod requests;
+mod restoring;
+mod saving;
 mod settling;
 mod sharing;
+mod staging;
 mod view;
 mod work;
 
@@ -28,7 +32,11 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use theatrum_geo::{Flat, Surface};
 
+pub(crate) use board::Board;
 pub use board::Share;
+pub(crate) use queries::has_extent;
+pub use staging::Casting;
+pub(crate) use work::WorkQueue;
 pub use listeners::{Reaction, Subscription};
 pub use view::WorldView;
 
@@ -40,6 +48,7 @@ use crate::{
 };
 use editing::PendingEdits;
 use identities::Variants;
+use journal::Journal;
 use listeners::Listeners;
 use network::Network;
 use remote::Claims;
@@ -128,6 +137,7 @@ pub struct World {
     events: Vec<Event>,
     pending_events: Vec<Event>,
     inputs: Option<Vec<Input>>,
+    journal: Option<Journal>,
 }
 
 impl World {
@@ -155,9 +165,25 @@ impl World {
             events: Vec::new(),
             pending_events: Vec::new(),
             inputs: None,
+            journal: None,
         };
         world.view.index_filter = index_filter.map(|filter| filter.resolve(&world)).transpose()?;
         Ok(world)
+    }
+
+    /// What it was set up with.
+    #[doc(hidden)]
+    pub fn settings(&self) -> WorldSettings {
+        WorldSettings {
+            name: self.name().to_owned(),
+            start: self.start(),
+            rate: self.rate(),
+            seed: self.seed(),
+            surface: self.surface().clone(),
+            workers: self.workers.clone(),
+            application: self.application,
+            index_filter: self.view.index_filter.clone(),
+        }
     }
 
     /// Replaces the grid that answers spatial queries about points.

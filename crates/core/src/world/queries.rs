@@ -141,6 +141,6 @@ impl WorldView {
     }
 }
 
-pub(super) fn has_extent(layout: &Layout) -> bool {
+pub(crate) fn has_extent(layout: &Layout) -> bool {
     matches!(layout.kind, ObjectKind::Route | ObjectKind::Area | ObjectKind::Static)
 }

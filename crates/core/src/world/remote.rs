@@ -15,13 +15,13 @@ const RELATIONS: [Relation; 2] = [Relation::Echelon, Relation::Embarkation];
 /// The parents that remote objects claim, which may be heard of only later.
 #[derive(Default)]
 pub(super) struct Claims {
-    parents: BTreeMap<NetworkId, [Option<NetworkId>; 2]>,
+    pub parents: BTreeMap<NetworkId, [Option<NetworkId>; 2]>,
     /// The same pairs, with the parent first.
     children: BTreeSet<(NetworkId, NetworkId)>,
 }
 
 impl Claims {
-    fn set(&mut self, child: NetworkId, parents: [Option<NetworkId>; 2]) {
+    pub fn set(&mut self, child: NetworkId, parents: [Option<NetworkId>; 2]) {
         for parent in self.parents.remove(&child).into_iter().flatten().flatten() {
             self.children.remove(&(parent, child));
         }

@@ -48,6 +48,7 @@ impl World {
         self.report(EventKind::REMOVED, last_state.object().handle());
         let last_state = Arc::new(last_state.current);
         self.network.note_removal(&last_state);
+        self.journal.iter_mut().for_each(|journal| journal.departed.push(last_state.clone()));
         self.listeners.note_departure(last_state);
     }
 

@@ -43,6 +43,8 @@ pub struct WorldView {
     pub(super) lists: Lists,
     pub(super) family: Family,
     pub(super) roster_version: u64,
+    /// Whether objects have no parts, and only do as they are told.
+    pub(super) is_staged: bool,
     /// What has stopped the run.
     failure: OnceLock<Error>,
 }
@@ -70,6 +72,7 @@ impl WorldView {
             lists: Lists::default(),
             family: Family::default(),
             roster_version: 0,
+            is_staged: false,
             failure: OnceLock::new(),
         }
     }

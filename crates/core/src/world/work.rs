@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::WorldView;
 use crate::Handle;
@@ -14,8 +14,8 @@ const UNITS_A_SECOND: f64 = 1.5e6;
 const SHARES: u32 = 4;
 
 /// First come, first served. An object keeps its place until it asks for nothing.
-#[derive(Default, Serialize)]
-pub(super) struct WorkQueue {
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct WorkQueue {
     /// By ticket, each with the units that it wants.
     waiting: BTreeMap<u64, (Handle, u32)>,
     #[serde(skip)]
@@ -25,6 +25,12 @@ pub(super) struct WorkQueue {
 }
 
 impl WorkQueue {
+    /// Makes one that was saved whole again.
+    pub fn revived(mut self) -> Self {
+        self.tickets = self.waiting.iter().map(|(ticket, (object, _))| (*object, *ticket)).collect();
+        self
+    }
+
     pub fn ask(&mut self, object: Handle, units: u32) {
         if units > 0 {
             let last = self.waiting.last_key_value().map_or(0, |(ticket, _)| *ticket);

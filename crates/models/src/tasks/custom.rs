@@ -139,11 +139,17 @@ pub fn register_task<T: Task>(registry: &mut Registry) -> Result<&mut Registry, 
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Custom {
+    #[serde(serialize_with = "registered")]
     name: String,
     settings: Value,
     state: Option<Value>,
     journey: Option<(Vertex, Travel)>,
     sentence: Option<String>,
+}
+
+fn registered<S: serde::Serializer>(name: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    theatrum_core::saved::note_kind("task", name);
+    serializer.serialize_str(name)
 }
 
 impl Custom {
