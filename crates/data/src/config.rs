@@ -94,6 +94,11 @@ impl Config {
         &self.archives
     }
 
+    /// Its file's text, if there is one.
+    pub fn text(&self) -> Option<std::sync::Arc<str>> {
+        self.document.as_ref().map(|document| document.text.clone())
+    }
+
     /// The folder for files that can be made again.
     pub fn cache(&self) -> Option<&Path> {
         self.cache.as_deref()

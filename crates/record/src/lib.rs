@@ -1,12 +1,22 @@
 //! What a run leaves behind: tracks, events and a summary.
 
+mod checkpoint;
 mod debrief;
 mod events;
+mod recording;
+mod replacing;
+mod setup;
 mod summary;
 mod tracks;
 
+pub use checkpoint::Checkpoint;
 pub use debrief::{Bookmark, Debrief, DebriefReport, Mark, ObjectHistory};
 pub use events::{NamedEvent, write_events};
+pub use recording::{
+    Datagram, Divergence, Playback, Prologue, Recorder, Recording, Sampling, Verdict,
+};
+pub use replacing::{check_replaceable, replace_file, unwritable};
+pub use setup::{Basis, Setup};
 pub use summary::{FrameMilliseconds, FrameTimes, Summary};
 pub use tracks::{Pose, Tracks};
 

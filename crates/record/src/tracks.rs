@@ -68,8 +68,7 @@ impl<W: Write> Tracks<W> {
         if world.frame() < self.next_frame {
             return Ok(());
         }
-        let taken = ((world.time() + 1e-9) / self.every).floor();
-        self.next_frame = world.frames_in((taken + 1.0) * self.every);
+        self.next_frame = next_sample(world, self.every);
         let time = rounded(world.time(), 6).to_string();
         let mut text = Vec::new();
         for object in world.objects().filter(|object| object.kind() == ObjectKind::Entity) {
@@ -95,6 +94,11 @@ impl<W: Write> Tracks<W> {
     pub fn flush(&mut self) -> io::Result<()> {
         self.csv.flush()
     }
+}
+
+/// The first frame at or after the next multiple of so many seconds.
+pub(crate) fn next_sample(world: &WorldView, every: f64) -> u64 {
+    world.frames_in((((world.time() + 1e-9) / every).floor() + 1.0) * every)
 }
 
 /// Keeps the kind of the error, which `From` hides.

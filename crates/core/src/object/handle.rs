@@ -32,12 +32,14 @@ impl Handle {
         Self { serial, child, slot: u32::MAX }
     }
 
-    pub(crate) const fn born((serial, child): (u64, u32)) -> Self {
+    #[doc(hidden)]
+    pub const fn born((serial, child): (u64, u32)) -> Self {
         Self::unplaced(serial, child)
     }
 
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn birth(self) -> (u64, u32) {
+    pub fn birth(self) -> (u64, u32) {
         (self.serial, self.child)
     }
 }

@@ -152,15 +152,18 @@ impl World {
 
     /// Goes on to the next application number when one is full.
     fn local_network_id(&self, serial: u64) -> NetworkId {
-        let (site, first_application) = self.application;
-        let numbered = |number: u64| NetworkId {
-            site,
-            application: ((u64::from(first_application) - 1 + number / NUMBERS) % NUMBERS) as u16
-                + 1,
-            entity: (number % NUMBERS) as u16 + 1,
-        };
+        let numbered = |number| network_id(self.application, number);
         let is_free = |id: &NetworkId| self.view.directory.by_network_id(*id).is_none();
         (serial - 1..).map(numbered).find(is_free).expect("there are more identities than objects")
+    }
+}
+
+/// The identity of an application's object with this number, from 0.
+pub(super) fn network_id((site, first_application): (u16, u16), number: u64) -> NetworkId {
+    NetworkId {
+        site,
+        application: ((u64::from(first_application) - 1 + number / NUMBERS) % NUMBERS) as u16 + 1,
+        entity: (number % NUMBERS) as u16 + 1,
     }
 }
 

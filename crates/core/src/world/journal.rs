@@ -113,11 +113,12 @@ impl World {
         Ok(changes)
     }
 
-    /// Appends every object's kinematics, in no set order.
-    pub fn copy_kinematics(&self, all: &mut Vec<(Handle, Kinematics)>) {
-        all.reserve(self.view.len());
+    /// Every object's kinematics, in no set order.
+    pub fn all_kinematics(&self) -> Vec<(Handle, Kinematics)> {
+        let mut all = Vec::with_capacity(self.view.len());
         for page in self.view.pages() {
             all.extend(page.handles.iter().copied().zip(page.kinematics().iter().copied()));
         }
+        all
     }
 }

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::identities::Variants;
-use super::{World, WorldSettings, has_extent};
+use super::{Casting, World, WorldSettings, has_extent};
 use crate::saved::context::{self, Surroundings, Token};
 use crate::saved::page::{Cook, SavedPage, unreadable};
 use crate::saved::{Commons, Decoder, Image, SavedEdit, damaged};
 use crate::store::{CurrentPage, Edit, Place, Slots, WorkPage};
-use crate::{Catalog, Error, Fault, Handle, MAX_OBJECTS, Object, Relation};
+use crate::{Catalog, Error, Fault, Handle, List, MAX_OBJECTS, Object, Predicate, Relation};
 
 type Halves = (CurrentPage, WorkPage);
 
@@ -21,6 +21,7 @@ impl World {
         image: &Image,
         catalog: Arc<Catalog>,
         settings: WorldSettings,
+        casting: Casting,
     ) -> Result<(Self, BTreeSet<String>), Error> {
         let registry = catalog.registry();
         image.check_kinds(registry)?;
@@ -29,7 +30,7 @@ impl World {
         let lists = commons.lists.into_iter().map(|list| world.view.lists.restore(list, registry));
         let lists = lists.collect::<Result<_, _>>()?;
         let all_altered = Mutex::new(BTreeSet::new());
-        let tokens = world.bring_in(image, lists, |page, cook| {
+        let tokens = world.bring_in(image, (lists, casting), |page, cook| {
             let mut altered = BTreeSet::new();
             let halves = page.restore(registry, cook, &mut altered);
             all_altered.lock().unwrap_or_else(PoisonError::into_inner).append(&mut altered);
@@ -82,7 +83,7 @@ impl World {
     pub(super) fn bring_in(
         &mut self,
         image: &Image,
-        lists: Vec<(crate::Predicate, Option<u64>, crate::List)>,
+        (lists, casting): (Vec<(Predicate, Option<u64>, List)>, Casting),
         read: impl Fn(SavedPage, Cook<'_>) -> Result<Halves, Fault> + Sync,
     ) -> Result<Vec<Token>, Fault> {
         let surroundings = Arc::new(Surroundings { handles: self.view.slots.living().clone(), lists });
@@ -95,7 +96,8 @@ impl World {
         self.variants = variants.into_inner().unwrap_or_else(PoisonError::into_inner);
         let (mut all_tokens, mut slots) = (Vec::new(), Vec::new());
         for (halves, tokens) in pages.into_iter().filter_map(|(_, halves)| halves) {
-            let (current, work) = halves?;
+            let (mut current, work) = halves?;
+            current.identities.iter_mut().for_each(|identity| casting.adopt(identity));
             if !current.handles.iter().all(|handle| self.view.slots.holder(handle.slot) == Some(*handle)) {
                 return Err(damaged("an object has no slot"));
             }

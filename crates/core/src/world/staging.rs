@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::identities::network_id;
 use super::{World, WorldSettings};
 use crate::saved::page::checked;
 use crate::saved::{Arrival, Changes, Commons, Image, damaged};
@@ -11,18 +12,23 @@ use crate::{
     Catalog, Error, Event, Fault, Handle, Identity, Kinematics, MAX_OBJECTS, ObjectKind, Relation,
 };
 
-/// How saved objects are shown.
+/// How saved objects are brought back.
 #[doc(hidden)]
 #[derive(Clone, Copy, Default)]
 pub struct Casting {
-    /// The components to do without.
+    /// The components that objects which are only shown do without.
     pub left_out: &'static [&'static str],
     /// Whether other simulators' objects become ours, so that connections publish them too.
     pub owns_all: bool,
+    /// The site and application that ours now have, if they had others.
+    pub application: Option<(u16, u16)>,
 }
 
 impl Casting {
-    fn adopt(self, identity: &mut Identity) {
+    pub(super) fn adopt(self, identity: &mut Identity) {
+        if let Some(application) = self.application.filter(|_| !identity.remote) {
+            identity.network_id = network_id(application, identity.serial.saturating_sub(1));
+        }
         identity.remote &= !self.owns_all;
     }
 }
@@ -44,11 +50,8 @@ impl World {
         let mut commons: Commons = image.commons.open()?;
         let mut world = Self::without_objects(image, &mut commons, catalog.clone(), settings)?;
         world.stop_simulating();
-        world.bring_in(image, Vec::new(), |page, cook| {
-            let (mut current, work) =
-                page.show(catalog.registry(), cook, |kind| !casting.left_out.contains(&kind))?;
-            current.identities.iter_mut().for_each(|identity| casting.adopt(identity));
-            Ok((current, work))
+        world.bring_in(image, (Vec::new(), casting), |page, cook| {
+            page.show(catalog.registry(), cook, |kind| !casting.left_out.contains(&kind))
         })?;
         Ok(world)
     }
@@ -115,6 +118,11 @@ impl World {
             }
         }
         self.refuse_cycles_from(linked)
+    }
+
+    /// Sets the clock of a world that has no parts to mind it.
+    pub fn set_frame(&mut self, frame: u64) {
+        self.view.frame = frame;
     }
 
     /// Makes these events of the next frame.

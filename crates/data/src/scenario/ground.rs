@@ -9,7 +9,7 @@ use theatrum_core::{Fault, ObjectKind, World, WorldSettings, WorldView};
 use theatrum_geo::{Bounds, Cover, LatLon, Position, Surface};
 
 use super::order::text;
-use super::{LISTS, Scenario};
+use super::{LISTS, Recipe, SavedGround, Scenario};
 use crate::document::{path_from, sift, tables_under};
 use crate::theater::{Statics, load_terrain};
 use crate::{Archives, Config, Report, Section, TerrainEngines, Theater, import, terrain};
@@ -23,10 +23,16 @@ pub struct KnownGround {
     origin: (Option<String>, Option<Value>, Option<Table>),
     /// Without the marked areas.
     surface: Surface,
+    recipe: Recipe,
     marks: Vec<Marking>,
 }
 
 impl KnownGround {
+    /// What a checkpoint keeps of it. This reads the terrain's files.
+    pub fn save(&self) -> Result<SavedGround, Fault> {
+        SavedGround::new(&self.recipe, &self.surface, &self.marks)
+    }
+
     /// Whether both come from the same terrain and settings.
     pub fn has_terrain_of(&self, other: &Self) -> bool {
         self.origin == other.origin
@@ -76,26 +82,26 @@ impl Scenario {
         known: &mut Option<KnownGround>,
         report: &mut Report,
     ) -> Surface {
-        let flat = || WorldSettings::default().surface;
+        let flat = || (WorldSettings::default().surface, Recipe::default());
         let its_file = theater.as_ref().map(|theater| &theater.document);
         let origin = (
             its_file.map(|file| file.name.clone()),
             its_file.and_then(|file| value::entry(&file.table, "terrain").cloned()),
             self.own_terrain().cloned(),
         );
-        let surface = if let Some(same) = known.take().filter(|known| known.origin == origin) {
-            same.surface
+        let (surface, recipe) = if let Some(same) = known.take().filter(|known| known.origin == origin) {
+            (same.surface, same.recipe)
         } else if self.has_own_ground() {
             load_terrain(&self.document, &mut self.faults, tools, report).unwrap_or_else(flat)
         } else {
             let load = |theater: &mut Theater| {
                 load_terrain(&theater.document, &mut theater.faults, tools, report)
             };
-            let (surface, own) =
+            let ((surface, recipe), own) =
                 (theater.and_then(load).unwrap_or_else(flat), self.own_terrain().cloned());
             let adjust = |table: &Table| terrain::adjust(surface.clone(), table);
             let place = (&own.unwrap_or_default(), &["terrain".into()][..]);
-            sift(Sieve::default(), place, &mut self.faults, adjust).unwrap_or(surface)
+            (sift(Sieve::default(), place, &mut self.faults, adjust).unwrap_or(surface), recipe)
         };
         self.read_named_files(tools.1, report);
         let mut marks = Vec::new();
@@ -105,10 +111,8 @@ impl Scenario {
                 Err(fault) => self.faults.push(fault.under(index).under("area")),
             }
         }
-        *known = Some(KnownGround { origin, surface: surface.clone(), marks: marks.clone() });
-        let mark =
-            |surface: Surface, (cover, outline, holes)| surface.with_area(cover, outline, holes);
-        marks.into_iter().fold(surface, mark)
+        *known = Some(KnownGround { origin, surface: surface.clone(), recipe, marks: marks.clone() });
+        marked(surface, marks)
     }
 
     /// Gives each waypoint, route and area that names a file the points that it holds.
@@ -231,7 +235,12 @@ enum Mark {
     Land,
 }
 
-type Marking = (Cover, Vec<LatLon>, Vec<Vec<LatLon>>);
+pub(super) type Marking = (Cover, Vec<LatLon>, Vec<Vec<LatLon>>);
+
+pub(super) fn marked(surface: Surface, marks: Vec<Marking>) -> Surface {
+    let mark = |surface: Surface, (cover, outline, holes)| surface.with_area(cover, outline, holes);
+    marks.into_iter().fold(surface, mark)
+}
 
 /// What an area makes of the ground, with its outline and its holes.
 fn marking(area: &Table, centre: LatLon) -> Result<Option<Marking>, Fault> {

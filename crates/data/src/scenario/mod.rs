@@ -6,6 +6,7 @@ mod objects;
 mod order;
 mod overrides;
 mod parameters;
+mod saved_ground;
 mod shorthand;
 mod triggers;
 
@@ -14,6 +15,8 @@ use std::sync::Arc;
 
 pub use ground::KnownGround;
 pub(crate) use lists::LISTS;
+pub(crate) use saved_ground::Recipe;
+pub use saved_ground::SavedGround;
 use theatrum_core::value::{self, Sieve, Table, Value, optional};
 use theatrum_core::{Fault, WorldSettings};
 use theatrum_geo::Seconds;

@@ -12,6 +12,7 @@ use theatrum_core::value::{self, Sieve, Table};
 use theatrum_geo::Surface;
 
 use crate::document::{Document, sift};
+use crate::scenario::Recipe;
 use crate::{Report, TerrainEngines};
 
 /// A theater's file, and the faults that have been found in it so far.
@@ -44,7 +45,7 @@ pub(crate) fn load_terrain(
     faults: &mut Vec<Fault>,
     (engines, cache): (&TerrainEngines, &Path),
     report: &mut Report,
-) -> Option<Surface> {
+) -> Option<(Surface, Recipe)> {
     let table: Table = value::optional(&document.table, "terrain").ok()?.unwrap_or_default();
     let names_engine = |table: &Table| value::entry(table, "engine").is_some();
     sift(Sieve::default(), (&table, &["terrain".into()]), faults, |rest| {
@@ -53,9 +54,10 @@ pub(crate) fn load_terrain(
             return Ok(None);
         }
         let folder = document.home.folder_for(&rest.clone().into(), cache)?;
-        let mut warnings = Vec::new();
+        let (mut warnings, known) = (Vec::new(), report.files.len());
         let surface = engines.build(rest, &folder, &mut warnings, &mut report.files)?;
         report.warnings.extend(warnings);
-        Ok(Some(surface))
+        let files = report.files[known..].to_vec();
+        Ok(Some((surface, Recipe { table: rest.clone(), folder, files })))
     })?
 }

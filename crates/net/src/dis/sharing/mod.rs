@@ -28,7 +28,7 @@ const TOGETHER: f64 = 1.0;
 const MOST_PEERS: usize = 256;
 
 /// An engine's part in a scenario that several have loaded.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Portion {
     /// The forces and units that it simulates.
     pub owns: Vec<String>,

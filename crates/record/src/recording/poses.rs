@@ -1,0 +1,159 @@
+//! Poses as whole numbers, each the change since its object's last. They have the decimals that
+//! tracks have, so an export gives the same rows.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use theatrum_core::{Fault, Handle, Kinematics};
+use theatrum_geo::{Attitude, DVec3, Geodetic, LatLon};
+
+use crate::Pose;
+
+/// Latitude, longitude, altitude, heading, pitch, roll and speed, and then how far the velocity
+/// points to the right of the nose and above it.
+type Numbers = [i64; 9];
+/// So many make a degree, a metre or a metre a second.
+const UNITS: [f64; 9] = [1e8, 1e8, 1e3, 1e3, 1e3, 1e3, 1e3, 1e2, 1e2];
+
+/// The objects that have moved.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Poses {
+    /// Whether a keyframe came before it, so that all earlier numbers count as 0.
+    is_fresh: bool,
+    /// Each is the change since the one before it.
+    serials: Vec<u64>,
+    children: Vec<u32>,
+    columns: [Vec<i64>; 9],
+}
+
+fn numbers_of(kinematics: &Kinematics) -> Numbers {
+    let Pose { lat, lon, alt, heading, pitch, roll, speed } = kinematics.into();
+    let way = kinematics.orientation.conjugate() * kinematics.velocity;
+    // Most go where they point, and a sine is dear.
+    let is_askew = speed > 0.0 && (way.x < 0.0 || way.y.abs() + way.z.abs() > way.x * 8e-5);
+    let [right, above] = if is_askew {
+        [libm::atan2(way.y, way.x), libm::atan2(-way.z, libm::hypot(way.x, way.y))].map(f64::to_degrees)
+    } else {
+        [0.0; 2]
+    };
+    let values = [lat, lon, alt, heading, pitch, roll, speed, right, above];
+    std::array::from_fn(|at| (values[at] * UNITS[at]).round() as i64)
+}
+
+pub(super) fn kinematics_of(numbers: &Numbers) -> Kinematics {
+    let [lat, lon, alt, heading, pitch, roll, speed, right, above] =
+        std::array::from_fn(|at| numbers[at] as f64 / UNITS[at]);
+    let place = Geodetic::new(LatLon::new(lat.clamp(-90.0, 90.0), lon % 360.0), alt);
+    let mut kinematics = Kinematics::new(place, Attitude { heading, pitch, roll }, speed);
+    if (right, above) != (0.0, 0.0) {
+        let [(across, ahead), (up, level)] = [right, above].map(|angle| libm::sincos(angle.to_radians()));
+        kinematics.velocity = kinematics.orientation * DVec3::new(ahead * level, across * level, -up) * speed;
+    }
+    kinematics
+}
+
+struct Known {
+    object: Handle,
+    /// Of its kinematics' bits.
+    fingerprint: u64,
+    numbers: Numbers,
+}
+
+fn fingerprint(Kinematics { position, velocity, orientation }: &Kinematics) -> u64 {
+    let values = position.to_array().into_iter().chain(velocity.to_array()).chain(orientation.to_array());
+    values.fold(0, |sum: u64, value| (sum.rotate_left(23) ^ value.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+}
+
+#[derive(Default)]
+pub(super) struct Encoder {
+    /// In the order of their handles.
+    known: Vec<Known>,
+    is_fresh: bool,
+}
+
+impl Encoder {
+    /// Takes every object's kinematics, in any order.
+    pub fn encode(&mut self, all: &[(Handle, Kinematics)]) -> Poses {
+        let mut order: Vec<(Handle, u32)> = all.iter().map(|one| one.0).zip(0..).collect();
+        order.sort_unstable();
+        let mut poses = Poses { is_fresh: std::mem::take(&mut self.is_fresh), ..Poses::default() };
+        let earlier = std::mem::replace(&mut self.known, Vec::with_capacity(all.len()));
+        let (mut earlier, mut last_serial) = (earlier.into_iter().peekable(), 0);
+        for (object, index) in order {
+            while earlier.next_if(|gone| gone.object < object).is_some() {}
+            let (old, kinematics) = (earlier.next_if(|old| old.object == object), &all[index as usize].1);
+            let mut now = Known { object, fingerprint: fingerprint(kinematics), numbers: [0; 9] };
+            old.iter().for_each(|old| now.numbers = old.numbers);
+            if old.is_none_or(|old| old.fingerprint != now.fingerprint) {
+                let before = std::mem::replace(&mut now.numbers, numbers_of(kinematics));
+                let (serial, child) = object.birth();
+                poses.serials.push(serial - std::mem::replace(&mut last_serial, serial));
+                poses.children.push(child);
+                for (at, column) in poses.columns.iter_mut().enumerate() {
+                    column.push(now.numbers[at].wrapping_sub(before[at]));
+                }
+            }
+            self.known.push(now);
+        }
+        poses
+    }
+
+    /// To be called at a keyframe, since playing may start there.
+    pub fn refresh(&mut self) {
+        self.known.iter_mut().for_each(|known| known.numbers = [0; 9]);
+        self.is_fresh = true;
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Decoder(BTreeMap<Handle, Numbers>);
+
+impl Decoder {
+    /// Gives each object's numbers, in the order of handles.
+    pub fn decode(&mut self, poses: &Poses) -> Result<Vec<(Handle, Numbers)>, Fault> {
+        let count = poses.serials.len();
+        if poses.children.len() != count || poses.columns.iter().any(|column| column.len() != count) {
+            return Err(Fault::new("a sample's columns differ in length", "use another copy of the file"));
+        } else if poses.is_fresh {
+            self.0.clear();
+        }
+        let mut serial = 0_u64;
+        let decode = |row: usize| {
+            serial = serial.wrapping_add(poses.serials[row]);
+            let object = Handle::born((serial, poses.children[row]));
+            let numbers = self.0.entry(object).or_default();
+            *numbers = std::array::from_fn(|at| numbers[at].wrapping_add(poses.columns[at][row]));
+            (object, *numbers)
+        };
+        Ok((0..count).map(decode).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use theatrum_core::{Random, Uuid};
+
+    use super::*;
+
+    #[test]
+    fn poses_come_back_as_tracks_show_them_with_their_velocity() {
+        let (mut random, object) = (Random::new(1, Uuid::nil(), 0, "poses"), Handle::born((7, 2)));
+        let (mut encoder, mut decoder) = (Encoder::default(), Decoder::default());
+        for round in 0..2000 {
+            let mut any = |most: f64| random.between(-most, most);
+            let place = Geodetic::new(LatLon::new(any(89.9), any(180.0)), any(9000.0));
+            let attitude = Attitude { heading: any(180.0), pitch: any(89.0), roll: any(179.0) };
+            let velocity = DVec3::new(any(300.0), any(300.0), any(300.0));
+            let original = Kinematics { velocity, ..Kinematics::new(place, attitude, 0.0) };
+            if round % 7 == 0 {
+                encoder.refresh();
+            }
+            let back = decoder.decode(&encoder.encode(&[(object, original)])).unwrap();
+            let (same, back) = (back[0].0, kinematics_of(&back[0].1));
+            assert_eq!(same, object);
+            assert_eq!(format!("{:?}", Pose::from(&back)), format!("{:?}", Pose::from(&original)));
+            assert!(back.velocity.distance(velocity) < 2e-4 * velocity.length());
+            assert!(encoder.encode(&[(object, original)]).serials.is_empty());
+        }
+    }
+}
