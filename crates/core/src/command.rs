@@ -301,6 +301,12 @@ impl Command {
         Self::Unlink { object: object.into(), relation }
     }
 
+    /// Removes the copy of another simulator's object.
+    #[doc(hidden)]
+    pub fn forget(id: NetworkId) -> Self {
+        Self::Forget { id }
+    }
+
     /// Whether it is one that only a connection gives.
     pub fn is_from_network(&self) -> bool {
         use Command::{End, Forget, Reckon, Reflect, Share, SkipTo, Witness};

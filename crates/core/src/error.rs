@@ -69,6 +69,8 @@ pub enum Error {
     ConnectionFailed(Fault),
     /// A terrain file could not be read, which has stopped the run.
     TerrainFailed(Fault),
+    /// The recording could not be written. It has ended, and can be played as far as it goes.
+    RecordingFailed(Fault),
 }
 
 impl Error {
@@ -106,6 +108,9 @@ impl Error {
                 format!("a connection failed: {}", fault.located_cause()),
                 fault.remedy(),
             ),
+            Self::RecordingFailed(fault) => {
+                Fault::new(format!("the recording has stopped: {}", fault.cause()), fault.remedy())
+            }
             Self::StaleHandle => {
                 Fault::new("the object no longer exists", "look it up again before using it")
             }

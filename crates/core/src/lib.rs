@@ -59,4 +59,6 @@ pub use store::{PAGE_ROWS, RowSet, Writer};
 pub use uuid::Uuid;
 pub use value::Value;
 pub use workers::Workers;
-pub use world::{Casting, MAX_OBJECTS, Reaction, Share, Subscription, World, WorldSettings, WorldView};
+pub use world::{
+    Casting, MAX_OBJECTS, Reaction, Share, Subscription, World, WorldSettings, WorldView,
+};

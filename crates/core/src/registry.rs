@@ -217,7 +217,9 @@ impl Registry {
 
     pub(crate) fn scratch_named(&self, name: &str) -> Result<&Arc<ScratchKind>, Fault> {
         let found = self.scratch.iter().find(|kind| same_key(&kind.name, name));
-        found.ok_or_else(|| Fault::unknown("scratch", name, self.scratch.iter().map(|kind| &kind.name)))
+        found.ok_or_else(|| {
+            Fault::unknown("scratch", name, self.scratch.iter().map(|kind| &kind.name))
+        })
     }
 
     /// Whether a kind of this sort and name is registered.

@@ -18,7 +18,7 @@ pub use archive::{Archive, Archives, Definitions, Section, is_packed};
 pub use config::Config;
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use report::Report;
-pub use scenario::{KnownGround, SavedGround, Scenario, Settings};
+pub use scenario::{KnownGround, SavedGround, Scenario, Settings, change_table};
 pub use schema::schema;
 pub use terrain::{TerrainEngines, TerrainSite};
 pub use theater::Theater;

@@ -11,6 +11,7 @@ use theatrum_core::saved::{self, Image};
 use theatrum_core::value::{Value, json};
 use theatrum_core::{Fault, World};
 use theatrum_data::Diagnostic;
+use theatrum_geo::Surface;
 
 use crate::replacing::folder_of;
 use crate::{Setup, replace_file, rounded, unwritable};
@@ -31,17 +32,26 @@ pub struct Checkpoint {
     /// The file that it was read from.
     #[serde(skip)]
     file: Option<PathBuf>,
+    /// The ground itself, if it was taken in this process.
+    #[serde(skip)]
+    surface: Option<Surface>,
 }
 
 impl Checkpoint {
     #[doc(hidden)]
     pub fn of(world: &World, setup: Arc<Setup>) -> Result<Self, theatrum_core::Error> {
-        Ok(Self { setup, state: Arc::new(world.image()?), file: None })
+        let surface = Some(world.surface().clone());
+        Ok(Self { setup, state: Arc::new(world.image()?), file: None, surface })
     }
 
     #[doc(hidden)]
     pub fn parts(&self) -> (&Arc<Setup>, &Image, Option<&Path>) {
         (&self.setup, &self.state, self.file.as_deref())
+    }
+
+    #[doc(hidden)]
+    pub fn surface(&self) -> Option<&Surface> {
+        self.surface.as_ref()
     }
 
     /// The simulated seconds at which it was taken.
@@ -52,8 +62,10 @@ impl Checkpoint {
     /// Writes it. If that fails, an earlier file of that name is left whole.
     pub fn save(&self, file: impl AsRef<Path>) -> Result<(), Diagnostic> {
         let file = file.as_ref();
-        let body = saved::encode(&Self { setup: Arc::new(self.setup.kept_at(file)), ..self.clone() });
-        let numbers = [FORMAT, body.len() as u64, crc32fast::hash(&body).into()].map(u64::to_le_bytes);
+        let body =
+            saved::encode(&Self { setup: Arc::new(self.setup.kept_at(file)), ..self.clone() });
+        let numbers =
+            [FORMAT, body.len() as u64, crc32fast::hash(&body).into()].map(u64::to_le_bytes);
         let pieces = [&MAGIC[..], numbers.as_flattened(), &body];
         replace_file(file, |out| pieces.iter().try_for_each(|piece| out.write_all(piece)))
             .map_err(|error| Diagnostic::from(unwritable(&error)).in_file(file.display()))
@@ -71,17 +83,24 @@ impl Checkpoint {
 
     fn read(bytes: &[u8]) -> Result<Self, Fault> {
         let damaged = |how: &str| {
-            Fault::new(format!("this checkpoint is damaged: {how}"), "copy it again, or use an earlier one")
+            Fault::new(
+                format!("this checkpoint is damaged: {how}"),
+                "copy it again, or use an earlier one",
+            )
         };
         if !bytes.starts_with(&MAGIC[..6]) {
             return Err(Fault::new("this is not a checkpoint", "name a file that --save wrote"));
         }
-        let (header, body) = bytes.split_at_checked(HEADER_BYTES).ok_or_else(|| damaged("it is cut short"))?;
-        let [format, length, checksum] = [1, 2, 3].map(|word| u64::from_le_bytes(header.as_chunks().0[word]));
+        let (header, body) =
+            bytes.split_at_checked(HEADER_BYTES).ok_or_else(|| damaged("it is cut short"))?;
+        let [format, length, checksum] =
+            [1, 2, 3].map(|word| u64::from_le_bytes(header.as_chunks().0[word]));
         if !header.starts_with(&MAGIC) {
             return Err(damaged("it has been altered, perhaps by being sent as text"));
         } else if format > FORMAT {
-            let cause = format!("this checkpoint has format {format}, and this Theatrum reads up to {FORMAT}");
+            let cause = format!(
+                "this checkpoint has format {format}, and this Theatrum reads up to {FORMAT}"
+            );
             return Err(Fault::new(cause, "use a newer Theatrum"));
         } else if length != body.len() as u64 {
             let whole = length.saturating_add(HEADER_BYTES as u64);
@@ -125,5 +144,7 @@ impl fmt::Debug for Checkpoint {
 
 pub(crate) fn starts_with(file: &Path, magic: &[u8]) -> bool {
     let mut start = vec![0; magic.len()];
-    file.is_file() && File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == magic
+    file.is_file()
+        && File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == magic
 }

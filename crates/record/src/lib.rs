@@ -1,10 +1,11 @@
-//! What a run leaves behind: tracks, events and a summary.
+//! What a run leaves behind: tracks, events, a summary, checkpoints, recordings and its own past.
 
 mod checkpoint;
 mod debrief;
 mod events;
 mod recording;
 mod replacing;
+mod rewinding;
 mod setup;
 mod summary;
 mod tracks;
@@ -16,6 +17,7 @@ pub use recording::{
     Datagram, Divergence, Playback, Prologue, Recorder, Recording, Sampling, Verdict,
 };
 pub use replacing::{check_replaceable, replace_file, unwritable};
+pub use rewinding::{Past, Stretch};
 pub use setup::{Basis, Setup};
 pub use summary::{FrameMilliseconds, FrameTimes, Summary};
 pub use tracks::{Pose, Tracks};

@@ -28,7 +28,8 @@ pub(crate) fn folder_of(file: &Path) -> &Path {
 /// A new file beside the one that a path leads to, and that one. A device or a pipe has none,
 /// since it must be written to and never replaced.
 fn draft_for(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
-    let (target, old) = (path.canonicalize().unwrap_or_else(|_| path.to_owned()), path.metadata().ok());
+    let (target, old) =
+        (path.canonicalize().unwrap_or_else(|_| path.to_owned()), path.metadata().ok());
     match &old {
         Some(old) if old.is_dir() => return Err(ErrorKind::IsADirectory.into()),
         Some(old) if !old.is_file() => return Ok(None),

@@ -52,7 +52,8 @@ impl Setup {
     pub fn settings(&self) -> Result<WorldSettings, Fault> {
         let mut settings = WorldSettings::default();
         (settings.name, settings.start) = (self.name.clone(), value::read_moment(&self.start)?);
-        (settings.rate, settings.seed, settings.application) = (self.rate, self.seed, self.application);
+        (settings.rate, settings.seed, settings.application) =
+            (self.rate, self.seed, self.application);
         settings.check().map(|()| settings)
     }
 
@@ -76,7 +77,11 @@ pub struct Basis {
 impl Basis {
     /// For other moments of this world's own run.
     pub fn of(world: &World) -> Self {
-        Self { catalog: world.catalog().clone(), settings: world.settings(), casting: Casting::default() }
+        Self {
+            catalog: world.catalog().clone(),
+            settings: world.settings(),
+            casting: Casting::default(),
+        }
     }
 
     /// The world that an image was taken of, and the kinds whose values did not come back the same.

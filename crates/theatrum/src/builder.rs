@@ -1,15 +1,17 @@
 //! Saying what a simulation is made with, and loading it.
 
 use std::fmt::Display;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use theatrum_core::{
-    Behaviour, Component, Error, Fault, Object, Predicate, Registry, Role, Test, WorldView,
+    Behaviour, Component, Error, Fault, Object, Predicate, Registry, Role, Test, Workers, WorldView,
 };
 use theatrum_data::{Diagnostics, Report, TerrainEngines, TerrainSite};
 use theatrum_geo::Terrain;
 use theatrum_models::Task;
+use theatrum_record::{Checkpoint, Recording};
 
 use crate::Simulation;
 use crate::loading::{Loader, Progress, Source};
@@ -197,7 +199,8 @@ impl SimulationBuilder {
         Self { index_filter: Some(filter), ..self }
     }
 
-    /// Loads a scenario file, or an archive's scenario such as `sim:scenarios.demo`.
+    /// Loads a scenario file, or an archive's scenario such as `sim:scenarios.demo`. A checkpoint's
+    /// file is [resumed](Self::resume), and so is a recording, from its end.
     pub fn load(&self, scenario: impl AsRef<Path>) -> Result<Simulation, Diagnostics> {
         self.load_with_progress(scenario, |_| {})
     }
@@ -221,19 +224,32 @@ impl SimulationBuilder {
         self.load_toml("format = 1\nterrain.engine = 'flat'")
     }
 
+    pub(crate) fn workers(&self) -> Result<Workers, Error> {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        Ok(Workers::new(self.threads.unwrap_or_else(cores))?)
+    }
+
     pub(crate) fn load_from(
         &self,
         source: Source<'_>,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Simulation, Diagnostics> {
+        match source {
+            Source::Path(file) if Checkpoint::recognises(file) => {
+                return self.resume(&Checkpoint::open(file)?);
+            }
+            Source::Path(file) if Recording::recognises(file) => {
+                return self.resume_recording(file, None, &mut |_| {});
+            }
+            _ => {}
+        }
         let mut report = Report::default();
         let loaded = Loader::new(self, &mut report).load(source, progress);
         match loaded.filter(|_| report.is_clean()) {
-            Some(simulation) => Ok(Simulation {
-                warnings: report.warnings,
-                input_files: report.files,
-                ..simulation
-            }),
+            Some(mut simulation) => {
+                (simulation.warnings, simulation.input_files) = (report.warnings, report.files);
+                Ok(simulation)
+            }
             None => Err(report.faults()),
         }
     }

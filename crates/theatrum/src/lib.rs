@@ -23,7 +23,11 @@ mod fixture;
 mod guards;
 mod loading;
 mod ownership;
+mod replaying;
+mod resuming;
+mod saving;
 mod simulation;
+mod tape;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/extending.md")]
@@ -47,6 +51,7 @@ pub use theatrum_core::{
 pub use theatrum_data::{Diagnostic, Diagnostics, TerrainSite};
 pub use theatrum_models::{Doer, Status, Task};
 pub use theatrum_net::MemoryConnection;
+pub use theatrum_record::{Checkpoint, Divergence, Verdict};
 
 /// Places, quantities and terrain.
 pub mod geo {

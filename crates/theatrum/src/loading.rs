@@ -1,16 +1,17 @@
 //! Loading a scenario in stages, each of which goes on past faults so that one pass finds them all.
 
 use std::hash::{BuildHasher, RandomState};
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use theatrum_core::{Catalog, Command, Error, Share, Workers, World, value};
+use theatrum_core::{Catalog, Command, Error, Fault, Share, Value, World, value};
 use theatrum_data::script::Script;
 use theatrum_data::{Archive, Archives, Config, Definitions, KnownGround, Report, Scenario};
 use theatrum_net::dis;
 
 use crate::ownership::keep_own;
+use crate::saving::Origin;
+use crate::tape::Tap;
 use crate::{Simulation, SimulationBuilder};
 
 /// A step of loading. They come in this order.
@@ -159,8 +160,8 @@ impl<'a> Loader<'a> {
         let settings = scenario.settings().clone();
         let mut world = settings.world;
         world.seed = builder.seed.unwrap_or(world.seed);
-        let dis = scenario.table("dis", |table| value::read(table).and_then(dis::Settings::check));
-        let dis = dis.unwrap_or_default();
+        let read = |table: &Value| Ok((read_dis(table)?, value::read(table)?));
+        let (dis, dis_table) = scenario.table("dis", read).unwrap_or_default();
         let chosen = builder.application.or(dis.app.map(|dis::Application(site, app)| (site, app)));
         world.application =
             chosen.or_else(|| dis.is_wanted().then(any_application)).unwrap_or(world.application);
@@ -168,8 +169,7 @@ impl<'a> Loader<'a> {
             scenario.open_to_network();
         }
         world.index_filter = builder.index_filter.clone();
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        world.workers = Workers::new(builder.threads.unwrap_or_else(cores))?;
+        world.workers = builder.workers()?;
 
         progress(Stage::Theater, 0, 0);
         let mut theater = scenario.theater(&archives, &self.config, report);
@@ -211,6 +211,9 @@ impl<'a> Loader<'a> {
             input_files: Vec::new(),
             script: None,
             ground,
+            origin: Origin::of_scenario(dis_table, self.config.text(), builder.changes.clone()),
+            tap: Tap::default(),
+            tape: None,
         })
     }
 }
@@ -219,8 +222,12 @@ fn mount(paths: &[PathBuf], report: &mut Report) -> Vec<Archive> {
     paths.iter().filter_map(|path| Archive::open(path, report)).collect()
 }
 
+pub(crate) fn read_dis(table: &Value) -> Result<dis::Settings, Fault> {
+    value::read(table).and_then(dis::Settings::check)
+}
+
 /// Above the numbers that people and other products choose, with room for more than 65,533 objects.
-fn any_application() -> (u16, u16) {
+pub(crate) fn any_application() -> (u16, u16) {
     let random = RandomState::new().hash_one(std::process::id());
     (1, 10_000 + (random % 50_000) as u16)
 }

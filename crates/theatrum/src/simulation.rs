@@ -10,6 +10,8 @@ use theatrum_net::dis::wire::{Udp, Wire};
 use theatrum_net::dis::{DisConnection, Portion, Settings};
 
 use crate::SimulationBuilder;
+use crate::saving::Origin;
+use crate::tape::{Tap, Tape};
 
 /// A loaded scenario. It dereferences to its [`World`], and the caller owns the loop that steps it.
 pub struct Simulation {
@@ -28,6 +30,9 @@ pub struct Simulation {
     /// The text that it was loaded from, and the ground, for an editor.
     pub(crate) script: Option<Script>,
     pub(crate) ground: Option<KnownGround>,
+    pub(crate) origin: Origin,
+    pub(crate) tap: Tap,
+    pub(crate) tape: Option<Tape>,
 }
 
 impl Simulation {
@@ -75,9 +80,20 @@ impl Simulation {
     /// The same over something other than UDP.
     #[doc(hidden)]
     pub fn connect_dis_over(&mut self, wire: impl Wire) -> ConnectionId {
+        let wire = self.tap.on(wire);
         let connection =
             DisConnection::new(self.dis.clone(), wire, &self.world, self.portion.clone());
         self.world.connect(connection)
+    }
+
+    /// Runs one frame, as [`World::step`] does, and [records](Self::record) it.
+    pub fn step(&mut self) -> Result<(), Error> {
+        self.recorded(World::step)
+    }
+
+    /// Hears and tells the connections, as [`World::exchange`] does, and records that.
+    pub fn exchange(&mut self) -> Result<(), Error> {
+        self.recorded(World::exchange)
     }
 
     /// Runs frames, as fast as it can, until this many more simulated seconds have passed, or
@@ -87,7 +103,7 @@ impl Simulation {
             if self.world.ending().is_some() {
                 break;
             }
-            self.world.step()?;
+            self.step()?;
         }
         Ok(())
     }
@@ -104,6 +120,12 @@ impl Deref for Simulation {
 impl DerefMut for Simulation {
     fn deref_mut(&mut self) -> &mut World {
         &mut self.world
+    }
+}
+
+impl Drop for Simulation {
+    fn drop(&mut self) {
+        drop(self.finish_recording());
     }
 }
 

@@ -70,7 +70,10 @@ impl Catalog {
 
     pub(crate) fn add_compiled(&mut self, definition: Definition, patterns: Vec<TypePattern>) {
         let path = definition.path().to_owned();
-        self.insert(Slot { path, fetch: None, compiled: Ok(Arc::new(definition)).into() }, patterns);
+        self.insert(
+            Slot { path, fetch: None, compiled: Ok(Arc::new(definition)).into() },
+            patterns,
+        );
     }
 
     /// The sound definitions with their patterns. Adding them in this order gives the same catalog.
@@ -80,7 +83,9 @@ impl Catalog {
         runs.clone().for_each(|run| drop(unmatched.remove(&run[0].1.path.to_lowercase())));
         let matched = runs.map(|run| (&run[0].1, run.iter().map(|entry| entry.0).collect()));
         let others = unmatched.into_keys().map(|path| (&self.by_path[&path], Vec::new()));
-        matched.chain(others).filter_map(|(slot, patterns)| Some((&**self.open(slot).ok()?, patterns)))
+        matched
+            .chain(others)
+            .filter_map(|(slot, patterns)| Some((&**self.open(slot).ok()?, patterns)))
     }
 
     fn insert(&mut self, slot: Slot, patterns: Vec<TypePattern>) {

@@ -47,7 +47,8 @@ impl SavedCatalog {
         let mut catalog = Catalog::new(registry.clone());
         for Entry { path, patterns, source } in self.0.open::<Vec<Entry>>()? {
             let definition = compile(&path, source, registry).map_err(|fault| {
-                let cause = format!("its definition {path} cannot be used: {}", fault.located_cause());
+                let cause =
+                    format!("its definition {path} cannot be used: {}", fault.located_cause());
                 Fault::new(cause, super::image::REGISTER)
             })?;
             catalog.add_compiled(definition, patterns);

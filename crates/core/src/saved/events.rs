@@ -41,9 +41,15 @@ impl SavedEvents {
             let kind = known.unwrap_or(saved.kinds.len());
             saved.kinds.extend(known.is_none().then(|| event.kind.name().into()));
             let (task, reason, at) = (event.task.map(Cow::from), &event.reason, event.position());
-            let details = (task.is_some() || reason.is_some() || at.is_some())
-                .then(|| Box::new(Details { task, reason: reason.clone(), at, round: event.round() }));
-            saved.rows.push(Row(kind, event.object.birth(), event.other.map(Handle::birth), details));
+            let details = (task.is_some() || reason.is_some() || at.is_some()).then(|| {
+                Box::new(Details { task, reason: reason.clone(), at, round: event.round() })
+            });
+            saved.rows.push(Row(
+                kind,
+                event.object.birth(),
+                event.other.map(Handle::birth),
+                details,
+            ));
         }
         saved
     }

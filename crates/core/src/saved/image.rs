@@ -13,7 +13,8 @@ use crate::store::SavedSlots;
 use crate::world::{Board, WorkQueue};
 use crate::{Command, Fault, Handle, NetworkId, Predicate, Registry};
 
-pub(super) const REGISTER: &str = "open it with the program that saved it, or register the same kinds";
+pub(super) const REGISTER: &str =
+    "open it with the program that saved it, or register the same kinds";
 
 /// All the state of a world, apart from its settings, its definitions and its ground.
 #[derive(Clone, Serialize, Deserialize)]

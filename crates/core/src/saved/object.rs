@@ -37,8 +37,17 @@ pub(crate) struct SavedIdentity {
 
 impl SavedIdentity {
     pub fn of(object: Object<'_>) -> Self {
-        let Identity { uuid, ref name, object_type, force, publish, remote, serial, network_id, .. } =
-            *object.identity();
+        let Identity {
+            uuid,
+            ref name,
+            object_type,
+            force,
+            publish,
+            remote,
+            serial,
+            network_id,
+            ..
+        } = *object.identity();
         let (object, name) = (object.handle(), name.clone());
         Self { object, uuid, name, object_type, force, publish, remote, serial, network_id }
     }

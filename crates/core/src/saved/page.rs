@@ -108,11 +108,16 @@ impl SavedPage {
             let values = save_rows(&**values, rows.clone(), ("scratch", &kind))?;
             page.scratch.push(SavedScratch { kind, listeners: column.listeners, values });
         }
-        for ((kind, states), times) in layout.parts.iter().zip(&work.parts).zip(&work.space.timetables)
+        for ((kind, states), times) in
+            layout.parts.iter().zip(&work.parts).zip(&work.space.timetables)
         {
             let values = save_rows(&**states, rows.clone(), ("part", &kind.name))?;
             let schedules = times.rows.iter().map(|at| (at.due, at.period, at.asleep, at.posed));
-            page.parts.push(SavedPart { kind: kind.name.clone(), schedules: schedules.collect(), values });
+            page.parts.push(SavedPart {
+                kind: kind.name.clone(),
+                schedules: schedules.collect(),
+                values,
+            });
         }
         Ok(page)
     }
@@ -153,7 +158,9 @@ impl SavedPage {
             layout.parts.push(current.identities[0].parts()[index].kind.clone());
             work.parts.push(column);
             let schedule = |&(due, period, asleep, posed)| Schedule { due, period, asleep, posed };
-            work.space.timetables.push(Timetable::of(part.schedules.iter().map(schedule).collect()));
+            work.space
+                .timetables
+                .push(Timetable::of(part.schedules.iter().map(schedule).collect()));
         }
         layout.pose_listeners = self.pose_listeners;
         for (kind, bits) in &self.change_listeners {
@@ -197,7 +204,8 @@ impl SavedPage {
             identities.push(saved.with(definition.clone()));
             work.space.children.push(children);
         }
-        let layout = Arc::new(Layout { is_indexed: self.is_indexed, ..Layout::new(&identities[0]) });
+        let layout =
+            Arc::new(Layout { is_indexed: self.is_indexed, ..Layout::new(&identities[0]) });
         Ok((CurrentPage { layout, handles, identities, components: Vec::new() }, work))
     }
 }

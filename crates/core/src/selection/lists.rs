@@ -27,7 +27,12 @@ impl Lists {
     pub fn save(&self, world: &WorldView) -> Vec<SavedList> {
         let save = |list: &List| {
             let (members, predicate) = (list.members(world), list.0.predicate.clone());
-            SavedList { predicate, period: list.0.period, slots: members.slots.clone(), since: members.since }
+            SavedList {
+                predicate,
+                period: list.0.period,
+                slots: members.slots.clone(),
+                since: members.since,
+            }
         };
         let lists = self.lock().clone();
         lists.iter().filter(|list| !list.0.is_hosts_alone).map(save).collect()

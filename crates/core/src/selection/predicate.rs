@@ -10,7 +10,8 @@ use serde::de::DeserializeOwned;
 use crate::guard::guarded;
 use crate::relations::Echelon;
 use crate::{
-    Damage, Error, Fault, Force, Object, ObjectRef, Registry, Relation, TypePattern, Value, WorldView, value,
+    Damage, Error, Fault, Force, Object, ObjectRef, Registry, Relation, TypePattern, Value,
+    WorldView, value,
 };
 
 /// A predicate of your own: a test, and the equality that tells when two lists can be one.
@@ -233,9 +234,7 @@ impl Predicate {
         let node = match &self.node {
             Node::All(predicates) => Node::All(each(predicates)?),
             Node::Any(predicates) => Node::Any(each(predicates)?),
-            Node::Embarked(Some(carrier)) => {
-                Node::Embarked(Some(find(carrier)?))
-            }
+            Node::Embarked(Some(carrier)) => Node::Embarked(Some(find(carrier)?)),
             Node::Named(name, settings) => {
                 (registry.predicate_named(name)?.read)(settings)
                     .map_err(|fault| fault.under(name.as_str()))?

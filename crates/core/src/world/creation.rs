@@ -221,7 +221,8 @@ impl WorldView {
         source: Source<'_>,
     ) -> Result<Draft, Error> {
         let (registry, known) = (self.registry(), identity.clone());
-        let (definition, parts) = (&known.definition, if self.is_staged { &[] } else { known.parts() });
+        let (definition, parts) =
+            (&known.definition, if self.is_staged { &[] } else { known.parts() });
         let carried_start = self.carried_start(links);
         let original = if let Source::Network { state, .. } = source { Some(state) } else { None };
         let ((kinematics, shape), heard) = match (source, carried_start) {

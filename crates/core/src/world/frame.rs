@@ -13,6 +13,12 @@ impl World {
         self.unless_failed(Self::run_frame)
     }
 
+    /// Whether a frame has failed, so that it may have stopped half way.
+    #[doc(hidden)]
+    pub fn has_failed(&self) -> bool {
+        self.view.failure().is_some()
+    }
+
     pub(super) fn unless_failed(
         &mut self,
         work: fn(&mut Self) -> Result<(), Error>,

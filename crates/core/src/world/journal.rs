@@ -37,7 +37,9 @@ impl Journal {
 
     pub fn note_edit(&mut self, object: Handle, edit: &Edit) {
         match (&edit.value, edit.instance) {
-            (None, Some(instance)) => self.changes.removed.push((object, edit.kind.name.clone(), instance)),
+            (None, Some(instance)) => {
+                self.changes.removed.push((object, edit.kind.name.clone(), instance))
+            }
             _ => self.note_write(object, edit.kind.id),
         }
     }
@@ -49,10 +51,14 @@ impl Journal {
         // The first column is the kinematics.
         for (column, values) in page.layout.components.iter().zip(&page.components).skip(1) {
             let kind = &column.kind;
-            if any & bit(kind.id) == 0 || self.left_out.contains(&kind.id) || self.given_once.contains(&kind.id) {
+            if any & bit(kind.id) == 0
+                || self.left_out.contains(&kind.id)
+                || self.given_once.contains(&kind.id)
+            {
                 continue;
             }
-            let rows: RowSet = (0..page.len()).filter(|row| bits[*row] & bit(kind.id) != 0).collect();
+            let rows: RowSet =
+                (0..page.len()).filter(|row| bits[*row] & bit(kind.id) != 0).collect();
             batches.push(Batch {
                 kind: kind.name.clone(),
                 instance: column.instance,
@@ -70,7 +76,8 @@ impl World {
     /// are `given_once` only as their object arrives.
     pub fn open_journal(&mut self, left_out: &[&str], given_once: &[&str]) {
         let id = |name: &&str| Some(self.view.registry().component_named(name).ok()?.id);
-        let [left_out, given_once] = [left_out, given_once].map(|names| names.iter().filter_map(id).collect());
+        let [left_out, given_once] =
+            [left_out, given_once].map(|names| names.iter().filter_map(id).collect());
         self.journal = Some(Journal { left_out, given_once, ..Journal::default() });
     }
 
@@ -88,10 +95,13 @@ impl World {
     pub fn journal_turnover(&mut self) -> Result<Turnover, Fault> {
         let Some(journal) = &mut self.journal else { return Ok(Turnover::default()) };
         let departed = std::mem::take(&mut journal.departed);
-        let mut gone: Vec<Object<'_>> = departed.iter().map(|page| Object { page, row: 0 }).collect();
-        let departures = gone.iter().map(|object| (object.handle(), *object.kinematics())).collect();
+        let mut gone: Vec<Object<'_>> =
+            departed.iter().map(|page| Object { page, row: 0 }).collect();
+        let departures =
+            gone.iter().map(|object| (object.handle(), *object.kinematics())).collect();
         gone.sort_unstable_by_key(|object| object.handle());
-        let last_state = |handle| Some(gone[gone.binary_search_by_key(&handle, |object| object.handle()).ok()?]);
+        let last_state =
+            |handle| Some(gone[gone.binary_search_by_key(&handle, |object| object.handle()).ok()?]);
         let arrived = std::mem::take(&mut journal.arrived).into_iter();
         let arrivals = arrived
             .filter_map(|handle| self.view.get(handle).or_else(|| last_state(handle)))

@@ -34,11 +34,11 @@ use theatrum_geo::{Flat, Surface};
 
 pub(crate) use board::Board;
 pub use board::Share;
+pub use listeners::{Reaction, Subscription};
 pub(crate) use queries::has_extent;
 pub use staging::Casting;
-pub(crate) use work::WorkQueue;
-pub use listeners::{Reaction, Subscription};
 pub use view::WorldView;
+pub(crate) use work::WorkQueue;
 
 use crate::selection::Watching;
 use crate::store::{TableMut, WorkPage};

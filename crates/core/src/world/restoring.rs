@@ -50,7 +50,8 @@ impl World {
         commons.edits.into_iter().try_for_each(|edit| world.restore_edit(edit))?;
         commons.claims.into_iter().for_each(|(child, parents)| world.claims.set(child, parents));
         let view = &mut world.view;
-        view.index_filter = commons.index_filter.map(|filter| filter.revive(registry)).transpose()?;
+        view.index_filter =
+            commons.index_filter.map(|filter| filter.revive(registry)).transpose()?;
         (view.board, view.work_queue) = (commons.board, commons.work_queue.revived());
         (world.doomed, world.listeners.commands) = (commons.doomed, commons.commands);
         world.pending_events = commons.events.into_events().collect();
@@ -86,9 +87,11 @@ impl World {
         (lists, casting): (Vec<(Predicate, Option<u64>, List)>, Casting),
         read: impl Fn(SavedPage, Cook<'_>) -> Result<Halves, Fault> + Sync,
     ) -> Result<Vec<Token>, Fault> {
-        let surroundings = Arc::new(Surroundings { handles: self.view.slots.living().clone(), lists });
+        let surroundings =
+            Arc::new(Surroundings { handles: self.view.slots.living().clone(), lists });
         let (view, variants) = (&self.view, Mutex::new(Variants::default()));
-        let cook = |recipe: &_| variants.lock().unwrap_or_else(PoisonError::into_inner).cook(recipe, view);
+        let cook =
+            |recipe: &_| variants.lock().unwrap_or_else(PoisonError::into_inner).cook(recipe, view);
         let mut pages: Vec<_> = image.pages.iter().map(|page| (page, None)).collect();
         self.workers.for_count(view.len()).for_each(pages.iter_mut(), |(page, halves)| {
             *halves = Some(context::restoring(&surroundings, || read(page.open()?, &cook)));
@@ -98,7 +101,11 @@ impl World {
         for (halves, tokens) in pages.into_iter().filter_map(|(_, halves)| halves) {
             let (mut current, work) = halves?;
             current.identities.iter_mut().for_each(|identity| casting.adopt(identity));
-            if !current.handles.iter().all(|handle| self.view.slots.holder(handle.slot) == Some(*handle)) {
+            if !current
+                .handles
+                .iter()
+                .all(|handle| self.view.slots.holder(handle.slot) == Some(*handle))
+            {
                 return Err(damaged("an object has no slot"));
             }
             slots.extend(current.handles.iter().map(|handle| handle.slot));
@@ -110,7 +117,12 @@ impl World {
         if slots.len() != self.view.len() || slots.windows(2).any(|pair| pair[0] == pair[1]) {
             return Err(damaged("its objects do not add up"));
         }
-        self.view.slots.in_order().collect::<Vec<_>>().into_iter().for_each(|place| self.list(place));
+        self.view
+            .slots
+            .in_order()
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|place| self.list(place));
         // As a new table is, it is sorted soon.
         self.view.tables.iter_mut().for_each(|table| table.disorder = table.len());
         self.refuse_cycles_from(self.objects().map(Object::handle).collect::<Vec<_>>())?;
@@ -162,7 +174,8 @@ impl World {
         let SavedEdit { object, component, instance, value } = saved;
         let kind = self.view.registry().component_named(&component)?.clone();
         let value = value.map(|value| (kind.load)(&mut Decoder::from_read_ref(&value), 1));
-        let value = value.transpose().map_err(|error| unreadable(("component", &component), &error))?;
+        let value =
+            value.transpose().map_err(|error| unreadable(("component", &component), &error))?;
         let key = (self.placed(object), kind.id, instance);
         self.edits.insert(key, Edit { kind, instance: Some(instance), value });
         Ok(())

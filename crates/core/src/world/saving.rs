@@ -25,7 +25,8 @@ impl World {
             image.kinds.extend(kinds);
         }
         let Some(missing) = image.missing_from(registry) else { return Ok(image) };
-        let remedy = "register it on the builder; a closure is then used through `Predicate::named`";
+        let remedy =
+            "register it on the builder; a closure is then used through `Predicate::named`";
         Err(Fault::new(format!("{missing} cannot be saved: it is not registered"), remedy).into())
     }
 

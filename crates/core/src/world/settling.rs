@@ -42,7 +42,9 @@ impl World {
         self.view.directory.rename(object, &old, name);
         self.view.board.former_names.insert(old.to_lowercase(), object);
         self.view.board.note_arrival(name);
-        self.journal.iter_mut().for_each(|journal| journal.changes.names.push((object, name.into())));
+        self.journal
+            .iter_mut()
+            .for_each(|journal| journal.changes.names.push((object, name.into())));
         self.view.roster_version += 1;
         // Echelon ids end in the name of the topmost unit.
         if self.view.at(place).get::<Echelon>().is_some_and(|echelon| echelon.unit.is_none()) {

@@ -62,7 +62,8 @@ impl World {
         if self.get(handle).is_some() || handle == Handle::NOBODY || self.len() >= MAX_OBJECTS {
             return Err(damaged("an object arrives twice"));
         }
-        let mut identity = arrival.identity.with(self.variants.cook(&arrival.definition, &self.view)?);
+        let mut identity =
+            arrival.identity.with(self.variants.cook(&arrival.definition, &self.view)?);
         casting.adopt(&mut identity);
         let mut draft = Draft::new(handle, identity);
         for (kind, instance, value) in &arrival.components {
@@ -107,7 +108,8 @@ impl World {
             }
         }
         for batch in changes.written {
-            let read = catalog.registry().load_known(&batch.kind, &batch.values, batch.objects.len());
+            let read =
+                catalog.registry().load_known(&batch.kind, &batch.values, batch.objects.len());
             let Some((kind, mut values)) = read else { continue };
             for object in batch.objects.into_iter().rev().map(Handle::born) {
                 let mut value = values.empty();

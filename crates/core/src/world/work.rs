@@ -27,7 +27,8 @@ pub(crate) struct WorkQueue {
 impl WorkQueue {
     /// Makes one that was saved whole again.
     pub fn revived(mut self) -> Self {
-        self.tickets = self.waiting.iter().map(|(ticket, (object, _))| (*object, *ticket)).collect();
+        self.tickets =
+            self.waiting.iter().map(|(ticket, (object, _))| (*object, *ticket)).collect();
         self
     }
 

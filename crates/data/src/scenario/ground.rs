@@ -89,20 +89,21 @@ impl Scenario {
             its_file.and_then(|file| value::entry(&file.table, "terrain").cloned()),
             self.own_terrain().cloned(),
         );
-        let (surface, recipe) = if let Some(same) = known.take().filter(|known| known.origin == origin) {
-            (same.surface, same.recipe)
-        } else if self.has_own_ground() {
-            load_terrain(&self.document, &mut self.faults, tools, report).unwrap_or_else(flat)
-        } else {
-            let load = |theater: &mut Theater| {
-                load_terrain(&theater.document, &mut theater.faults, tools, report)
+        let (surface, recipe) =
+            if let Some(same) = known.take().filter(|known| known.origin == origin) {
+                (same.surface, same.recipe)
+            } else if self.has_own_ground() {
+                load_terrain(&self.document, &mut self.faults, tools, report).unwrap_or_else(flat)
+            } else {
+                let load = |theater: &mut Theater| {
+                    load_terrain(&theater.document, &mut theater.faults, tools, report)
+                };
+                let ((surface, recipe), own) =
+                    (theater.and_then(load).unwrap_or_else(flat), self.own_terrain().cloned());
+                let adjust = |table: &Table| terrain::adjust(surface.clone(), table);
+                let place = (&own.unwrap_or_default(), &["terrain".into()][..]);
+                (sift(Sieve::default(), place, &mut self.faults, adjust).unwrap_or(surface), recipe)
             };
-            let ((surface, recipe), own) =
-                (theater.and_then(load).unwrap_or_else(flat), self.own_terrain().cloned());
-            let adjust = |table: &Table| terrain::adjust(surface.clone(), table);
-            let place = (&own.unwrap_or_default(), &["terrain".into()][..]);
-            (sift(Sieve::default(), place, &mut self.faults, adjust).unwrap_or(surface), recipe)
-        };
         self.read_named_files(tools.1, report);
         let mut marks = Vec::new();
         for (index, area) in tables_under((&self.document.table, &[]), "area", &mut Vec::new()) {
@@ -111,7 +112,8 @@ impl Scenario {
                 Err(fault) => self.faults.push(fault.under(index).under("area")),
             }
         }
-        *known = Some(KnownGround { origin, surface: surface.clone(), recipe, marks: marks.clone() });
+        *known =
+            Some(KnownGround { origin, surface: surface.clone(), recipe, marks: marks.clone() });
         marked(surface, marks)
     }
 

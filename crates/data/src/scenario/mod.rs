@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 pub use ground::KnownGround;
 pub(crate) use lists::LISTS;
+pub use overrides::change_table;
 pub(crate) use saved_ground::Recipe;
 pub use saved_ground::SavedGround;
 use theatrum_core::value::{self, Sieve, Table, Value, optional};

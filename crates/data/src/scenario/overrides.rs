@@ -46,6 +46,17 @@ pub(super) fn apply(change: &str, scenario: &mut Table) -> Result<Vec<Vec<Step>>
     outcome.map(|()| places)
 }
 
+/// Makes a change in a scenario's table that has this `key`, and tells whether it was one for that.
+pub fn change_table(change: &str, key: &str, table: &mut Table) -> Result<bool, Fault> {
+    if !split(change)?.0.first().is_some_and(|first| same_key(first, key)) {
+        return Ok(false);
+    }
+    let mut scenario = Table::from_iter([(key.to_owned(), table.clone().into())]);
+    apply(change, &mut scenario)?;
+    *table = value::optional(&scenario, key)?.unwrap_or_default();
+    Ok(true)
+}
+
 /// The key's steps, and the value's text. A step is bare, in quotes or in square brackets.
 fn split(change: &str) -> Result<(Vec<String>, &str), Fault> {
     let malformed = || {

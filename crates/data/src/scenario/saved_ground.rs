@@ -42,7 +42,11 @@ pub struct SavedGround {
 }
 
 impl SavedGround {
-    pub(super) fn new(recipe: &Recipe, surface: &Surface, marks: &[Marking]) -> Result<Self, Fault> {
+    pub(super) fn new(
+        recipe: &Recipe,
+        surface: &Surface,
+        marks: &[Marking],
+    ) -> Result<Self, Fault> {
         let folder = (!recipe.files.is_empty()).then(|| whole(&recipe.folder));
         Ok(Self {
             terrain: recipe.table.clone(),
@@ -58,7 +62,8 @@ impl SavedGround {
     /// The same, to be written into this folder. The file and its terrain can then move together.
     #[must_use]
     pub fn kept_in(&self, home: &Path) -> Self {
-        let relative = self.folder.as_ref().and_then(|folder| pathdiff::diff_paths(folder, whole(home)));
+        let relative =
+            self.folder.as_ref().and_then(|folder| pathdiff::diff_paths(folder, whole(home)));
         let relative_folder = relative.map(|path| path.to_string_lossy().replace('\\', "/"));
         Self { relative_folder, ..self.clone() }
     }
@@ -70,7 +75,8 @@ impl SavedGround {
         engines: &TerrainEngines,
         home: &Path,
     ) -> Result<(Surface, Vec<PathBuf>, Self), Fault> {
-        let mut folders: Vec<PathBuf> = self.relative_folder.iter().map(|path| home.join(path)).collect();
+        let mut folders: Vec<PathBuf> =
+            self.relative_folder.iter().map(|path| home.join(path)).collect();
         folders.extend(self.folder.iter().map(PathBuf::from).chain([home.to_owned()]));
         let (mut changed, mut unreadable) = (None, None);
         for folder in folders {
@@ -83,8 +89,13 @@ impl SavedGround {
             match self.change_in(&checksums(&files, &surface)?) {
                 Some(fault) => _ = changed.get_or_insert(fault),
                 None => {
-                    let folder = self.folder.as_ref().map(|_| whole(&folder).to_string_lossy().into_owned());
-                    return Ok((marked(surface, self.marks.clone()), files, Self { folder, ..self.clone() }));
+                    let folder =
+                        self.folder.as_ref().map(|_| whole(&folder).to_string_lossy().into_owned());
+                    return Ok((
+                        marked(surface, self.marks.clone()),
+                        files,
+                        Self { folder, ..self.clone() },
+                    ));
                 }
             }
         }
@@ -101,7 +112,9 @@ impl SavedGround {
         let (name, _) = lost.or_else(|| now.iter().find(|file| !self.checksums.contains(file)))?;
         let (how, remedy) = match &**name {
             "" => ("its engine gives other heights".into(), "use the program that saved it"),
-            _ if lost.is_none() => (format!("{name} is new"), "take that file out of the terrain's folder"),
+            _ if lost.is_none() => {
+                (format!("{name} is new"), "take that file out of the terrain's folder")
+            }
             _ => (format!("{name} is not as it was"), "put the original file back"),
         };
         Some(Fault::new(format!("its terrain has changed: {how}"), remedy))
@@ -109,8 +122,12 @@ impl SavedGround {
 
     fn explain(&self, fault: Fault) -> Fault {
         let remedy = match &self.folder {
-            Some(folder) => format!("put the terrain back, as seen from {folder} or from this file's folder"),
-            None => "open it with the program that saved it, or register the same engine".to_owned(),
+            Some(folder) => {
+                format!("put the terrain back, as seen from {folder} or from this file's folder")
+            }
+            None => {
+                "open it with the program that saved it, or register the same engine".to_owned()
+            }
         };
         Fault::new(format!("its terrain cannot be made again: {}", fault.cause()), remedy)
     }
@@ -129,9 +146,13 @@ fn checksums(files: &[PathBuf], surface: &Surface) -> Result<Vec<(String, u64)>,
     }
     let total: u64 = files.iter().filter_map(|path| Some(path.metadata().ok()?.len())).sum();
     let checksum = |path: &PathBuf| {
-        let sum = checksum_of_file(path, total.div_ceil(MOST_COMPARED).max(1)).map_err(|error| {
-            Fault::new(format!("cannot read the terrain file {}: {error}", path.display()), "put it back")
-        })?;
+        let sum =
+            checksum_of_file(path, total.div_ceil(MOST_COMPARED).max(1)).map_err(|error| {
+                Fault::new(
+                    format!("cannot read the terrain file {}: {error}", path.display()),
+                    "put it back",
+                )
+            })?;
         Ok((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), sum))
     };
     files.into_iter().map(checksum).collect()
@@ -156,9 +177,15 @@ fn checksum_of_heights(surface: &Surface) -> u64 {
     let (centre, span) = terrain
         .bounds()
         .map_or((surface.centre(), 1.0), |bounds| (bounds.centre(), bounds.north - bounds.south));
-    let offsets = (0..PROBES).map(|step| span * ((f64::from(step) + 0.5) / f64::from(PROBES) - 0.5));
-    for (north, east) in offsets.clone().flat_map(|north| offsets.clone().map(move |east| (north, east))) {
-        let at = LatLon::new((centre.lat + north).clamp(-90.0, 90.0), (centre.lon + east).clamp(-180.0, 180.0));
+    let offsets =
+        (0..PROBES).map(|step| span * ((f64::from(step) + 0.5) / f64::from(PROBES) - 0.5));
+    for (north, east) in
+        offsets.clone().flat_map(|north| offsets.clone().map(move |east| (north, east)))
+    {
+        let at = LatLon::new(
+            (centre.lat + north).clamp(-90.0, 90.0),
+            (centre.lon + east).clamp(-180.0, 180.0),
+        );
         let millimetres = terrain.height(at).map_or(i64::MIN, |height| (height * 1e3) as i64);
         sum.update(&millimetres.to_le_bytes());
     }

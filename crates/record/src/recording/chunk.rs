@@ -44,18 +44,26 @@ impl Chunk {
         match &*header.compression {
             "" => records = data.into_owned(),
             // The buffer grows with what there really is.
-            "zstd" => _ = zstd::Decoder::with_buffer(&*data).ok()?.take(most).read_to_end(&mut records).ok()?,
+            "zstd" => {
+                _ = zstd::Decoder::with_buffer(&*data)
+                    .ok()?
+                    .take(most)
+                    .read_to_end(&mut records)
+                    .ok()?
+            }
             _ => return None,
         }
         let is_whole = records.len() as u64 == header.uncompressed_size;
-        (is_whole && [0, crc32fast::hash(&records)].contains(&header.uncompressed_crc)).then_some(records)
+        (is_whole && [0, crc32fast::hash(&records)].contains(&header.uncompressed_crc))
+            .then_some(records)
     }
 }
 
 /// The channels and the messages among a chunk's records.
 pub(super) fn records_in(mut bytes: &[u8]) -> impl Iterator<Item = Record<'_>> {
     let next = move || {
-        let (&[opcode, ref length @ ..], rest) = bytes.split_first_chunk::<{ RECORD_HEAD as usize }>()?;
+        let (&[opcode, ref length @ ..], rest) =
+            bytes.split_first_chunk::<{ RECORD_HEAD as usize }>()?;
         let body;
         (body, bytes) = rest.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
         let is_wanted = [op::CHANNEL, op::MESSAGE].contains(&opcode);
@@ -73,10 +81,13 @@ pub(super) struct Message {
 impl Message {
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, Fault> {
         match self.channel {
-            Channel::Inputs | Channel::Bookmarks => serde_json::from_slice(&self.bytes).map_err(|error| {
-                let cause = format!("a message at frame {} cannot be read: {error}", self.frame);
-                Fault::new(cause, "use the release that recorded it")
-            }),
+            Channel::Inputs | Channel::Bookmarks => {
+                serde_json::from_slice(&self.bytes).map_err(|error| {
+                    let cause =
+                        format!("a message at frame {} cannot be read: {error}", self.frame);
+                    Fault::new(cause, "use the release that recorded it")
+                })
+            }
             _ => saved::decode(&self.bytes),
         }
     }
@@ -92,7 +103,11 @@ pub(super) struct Cursor {
 }
 
 impl Cursor {
-    pub fn new(recording: &Recording, chunk: usize, wanted: &'static [Channel]) -> Result<Self, Fault> {
+    pub fn new(
+        recording: &Recording,
+        chunk: usize,
+        wanted: &'static [Channel],
+    ) -> Result<Self, Fault> {
         let (recording, file) = (recording.clone(), recording.reopen()?);
         Ok(Self { recording, file, wanted, next_chunk: chunk, unread: VecDeque::new() })
     }
@@ -108,7 +123,9 @@ impl Cursor {
             && let Some(chunk) = self.recording.chunks().get(self.next_chunk)
         {
             if chunk.may_hold(self.wanted) {
-                let records = chunk.unpack(&self.file).ok_or_else(|| self.recording.damage_in(self.next_chunk))?;
+                let records = chunk
+                    .unpack(&self.file)
+                    .ok_or_else(|| self.recording.damage_in(self.next_chunk))?;
                 for record in records_in(&records) {
                     if let Record::Message { header, data } = record
                         && let Some(channel) = Channel::with_id(header.channel_id)

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mcap::records::{Record, op};
+use theatrum_core::Fault;
 use theatrum_core::saved::{self, Image};
 use theatrum_core::value::{Value, json};
-use theatrum_core::Fault;
 
 use super::FORMAT;
 use super::chunk::{Chunk, Cursor, RECORD_HEAD, records_in};
-use super::messages::{Channel, frame_at};
+use super::messages::{Channel, Check, frame_at, nanoseconds};
 use crate::checkpoint::starts_with;
 use crate::replacing::folder_of;
 use crate::{Bookmark, Setup, rounded};
@@ -70,7 +70,8 @@ impl Index {
             reader.seek_relative((length - wanted) as i64)?;
             index.note(opcode, (offset, length), &body);
             offset += length;
-            index.is_whole = opcode == op::FOOTER && offset + mcap::MAGIC.len() as u64 <= index.bytes;
+            index.is_whole =
+                opcode == op::FOOTER && offset + mcap::MAGIC.len() as u64 <= index.bytes;
             if opcode == op::FOOTER {
                 break;
             }
@@ -94,12 +95,23 @@ impl Index {
 
     fn note(&mut self, opcode: u8, (offset, length): (u64, u64), body: &[u8]) {
         if let (op::CHUNK, [_, end]) = (opcode, body.as_chunks().0) {
-            return self.chunks.push(Chunk { offset, length, channels: 0, end: u64::from_le_bytes(*end) });
+            return self.chunks.push(Chunk {
+                offset,
+                length,
+                channels: 0,
+                end: u64::from_le_bytes(*end),
+            });
         }
-        match [op::MESSAGE_INDEX, op::METADATA].contains(&opcode).then(|| mcap::parse_record(opcode, body)) {
+        match [op::MESSAGE_INDEX, op::METADATA]
+            .contains(&opcode)
+            .then(|| mcap::parse_record(opcode, body))
+        {
             Some(Ok(Record::MessageIndex(listed))) => {
                 *self.counts.entry(listed.channel_id).or_default() += listed.records.len() as u64;
-                self.note_messages(listed.channel_id, listed.records.iter().map(|entry| entry.log_time));
+                self.note_messages(
+                    listed.channel_id,
+                    listed.records.iter().map(|entry| entry.log_time),
+                );
             }
             Some(Ok(Record::Metadata(notes))) => self.notes.extend(notes.metadata),
             _ => {}
@@ -108,7 +120,9 @@ impl Index {
 
     /// Takes the times of one channel's messages in the last chunk.
     fn note_messages(&mut self, id: u16, times: impl Iterator<Item = u64>) {
-        let (Some(channel), Some(number)) = (Channel::with_id(id), self.chunks.len().checked_sub(1)) else {
+        let (Some(channel), Some(number)) =
+            (Channel::with_id(id), self.chunks.len().checked_sub(1))
+        else {
             return;
         };
         self.chunks[number].channels |= 1 << id;
@@ -121,15 +135,24 @@ impl Index {
 
     fn read_setup(&self, file: &File) -> Result<Setup, Fault> {
         let Some(records) = self.chunks.first().and_then(|chunk| chunk.unpack(file)) else {
-            return Err(if self.is_whole && self.chunks.is_empty() { foreign() } else { nothing_to_play() });
+            return Err(if self.is_whole && self.chunks.is_empty() {
+                foreign()
+            } else {
+                nothing_to_play()
+            });
         };
         let mut is_ours = false;
         for record in records_in(&records) {
             match record {
                 Record::Channel(channel) if channel.topic == Channel::ALL[0].1 => {
-                    let format = channel.metadata.get("format").and_then(|format| format.parse::<u64>().ok());
+                    let format = channel
+                        .metadata
+                        .get("format")
+                        .and_then(|format| format.parse::<u64>().ok());
                     if let Some(format) = format.filter(|format| *format > FORMAT) {
-                        let cause = format!("this recording has format {format}, and this Theatrum reads up to {FORMAT}");
+                        let cause = format!(
+                            "this recording has format {format}, and this Theatrum reads up to {FORMAT}"
+                        );
                         return Err(Fault::new(cause, "use a newer Theatrum"));
                     }
                     is_ours = true;
@@ -147,7 +170,8 @@ fn foreign() -> Fault {
 }
 
 fn nothing_to_play() -> Fault {
-    let cause = "this recording is cut off or damaged before its first frame, so there is nothing to play";
+    let cause =
+        "this recording is cut off or damaged before its first frame, so there is nothing to play";
     Fault::new(cause, "copy it again, or record again")
 }
 
@@ -213,7 +237,8 @@ impl Recording {
     /// What the user should know, if it was not closed properly.
     pub fn note(&self) -> Option<String> {
         let end = self.seconds(self.last_frame());
-        (!self.0.index.is_whole).then(|| format!("This recording is cut off, and plays up to {end} s."))
+        (!self.0.index.is_whole)
+            .then(|| format!("This recording is cut off, and plays up to {end} s."))
     }
 
     /// Those that were set as it was made.
@@ -225,11 +250,27 @@ impl Recording {
         Ok(last)
     }
 
+    /// The state hash after so many frames, if it has a check there.
+    pub fn state_hash_at(&self, frame: u64) -> Result<Option<u64>, Fault> {
+        let time = nanoseconds(frame, self.setup().rate);
+        let first = self.chunks().iter().position(|chunk| chunk.end >= time);
+        let mut cursor = Cursor::new(self, first.unwrap_or(usize::MAX), &[Channel::Checks])?;
+        let mut hash = None;
+        while let Some(message) = cursor.next()?.filter(|message| message.frame <= frame) {
+            hash = (message.frame == frame).then(|| message.read::<Check>()).transpose()?;
+        }
+        Ok(hash.map(|check| check.hash))
+    }
+
     /// What it holds, for `inspect`.
     pub fn describe(&self) -> Result<Value, Fault> {
-        let (Setup { release, name, start, rate, seed, .. }, index) = (&**self.setup(), &self.0.index);
+        let (Setup { release, name, start, rate, seed, .. }, index) =
+            (&**self.setup(), &self.0.index);
         let count = |(channel, topic, _): (Channel, &str, _)| {
-            Some((topic.rsplit('/').next()?.to_owned(), json!(index.counts.get(&(channel as u16))?)))
+            Some((
+                topic.rsplit('/').next()?.to_owned(),
+                json!(index.counts.get(&(channel as u16))?),
+            ))
         };
         let messages: serde_json::Map<_, _> = Channel::ALL.into_iter().filter_map(count).collect();
         Ok(json!({
@@ -237,6 +278,7 @@ impl Recording {
             "start": start, "rate": rate, "seed": seed, "set": index.notes.get("set"),
             "from": self.seconds(self.first_frame()), "to": self.seconds(self.last_frame()),
             "is_cut_off": !index.is_whole, "note": self.note(), "objects_at_start": self.keyframe_for(0)?.0.objects(),
+            "state_hash": self.state_hash_at(self.last_frame())?.map(|hash| format!("{hash:016x}")),
             "sample_period": self.sample_period(), "bytes": index.bytes, "messages": messages,
             "bookmarks": self.bookmarks()?,
         }))
@@ -269,12 +311,18 @@ impl Recording {
     pub(super) fn keyframe_for(&self, frame: u64) -> Result<(Image, Cursor), Fault> {
         use Channel::{Checks, Events, Inputs, Keyframes, Samples, Turnover};
         let (keyframes, rate) = (&self.0.index.keyframes, self.setup().rate);
-        let (time, chunk) = keyframes[keyframes.partition_point(|(time, _)| frame_at(*time, rate) <= frame).max(1) - 1];
-        let mut cursor = Cursor::new(self, chunk, &[Keyframes, Inputs, Events, Turnover, Samples, Checks])?;
+        let (time, chunk) = keyframes
+            [keyframes.partition_point(|(time, _)| frame_at(*time, rate) <= frame).max(1) - 1];
+        let mut cursor =
+            Cursor::new(self, chunk, &[Keyframes, Inputs, Events, Turnover, Samples, Checks])?;
         while let Some(message) = cursor.next()? {
             if (message.channel, message.frame) == (Keyframes, frame_at(time, rate)) {
                 let image: Image = message.read()?;
-                return if image.frame() == message.frame { Ok((image, cursor)) } else { Err(self.damage_in(chunk)) };
+                return if image.frame() == message.frame {
+                    Ok((image, cursor))
+                } else {
+                    Err(self.damage_in(chunk))
+                };
             }
         }
         Err(self.damage_in(chunk))

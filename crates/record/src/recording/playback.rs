@@ -16,7 +16,7 @@ use crate::Basis;
 /// frames. Poses are interpolated, and other components change at the samples.
 pub struct Playback {
     recording: Recording,
-    casting: Casting,
+    basis: Basis,
     cursor: Cursor,
     decoder: Decoder,
     // All that is read ahead, up to the next sample, with its frames.
@@ -35,10 +35,13 @@ impl Playback {
         let (image, mut cursor) = recording.keyframe_for(frame)?;
         cursor.narrow(&[Channel::Events, Channel::Turnover, Channel::Samples]);
         let casting = Casting { left_out: LEFT_OUT, ..basis.casting };
-        let mut world = World::stage(&image, basis.catalog.clone(), basis.settings.clone(), casting)?;
+        let mut world =
+            World::stage(&image, basis.catalog.clone(), basis.settings.clone(), casting)?;
         let (decoder, turnover, events, sample, legs, awaited) = Default::default();
         let recording = recording.clone();
-        let mut playback = Self { recording, casting, cursor, decoder, turnover, events, sample, legs, awaited };
+        let basis = Basis { casting, ..basis.clone() };
+        let mut playback =
+            Self { recording, basis, cursor, decoder, turnover, events, sample, legs, awaited };
         playback.read_ahead(world.frame(), &world)?;
         while let Some(&(next, _)) = playback.sample.as_ref().filter(|_| world.frame() < frame) {
             playback.events.retain(|(when, _)| *when >= frame);
@@ -48,6 +51,16 @@ impl Playback {
         playback.events.retain(|(when, _)| *when >= frame);
         playback.relate(&mut world);
         Ok((playback, world))
+    }
+
+    /// Another world and its playback, at a frame of the same recording.
+    pub fn seek(&self, frame: u64) -> Result<(Self, World), Fault> {
+        Self::at(&self.recording, &self.basis, frame)
+    }
+
+    /// What its worlds are made from.
+    pub fn basis(&self) -> &Basis {
+        &self.basis
     }
 
     /// What it plays.
@@ -86,8 +99,16 @@ impl Playback {
     /// Like [`step`](Self::step), but first leaves out the frames in which nothing happens but motion.
     pub fn skim(&mut self, world: &mut World) -> Result<(), Fault> {
         if world.pending_events().is_empty() {
-            let changes = self.turnover.front().map(|one| one.0).into_iter().chain(self.sample.as_ref().map(|one| one.0));
-            let next = changes.map(|frame| frame.saturating_sub(1)).chain(self.events.front().map(|one| one.0)).min();
+            let changes = self
+                .turnover
+                .front()
+                .map(|one| one.0)
+                .into_iter()
+                .chain(self.sample.as_ref().map(|one| one.0));
+            let next = changes
+                .map(|frame| frame.saturating_sub(1))
+                .chain(self.events.front().map(|one| one.0))
+                .min();
             world.set_frame(next.unwrap_or(0).max(world.frame()));
             self.relate(world);
         }
@@ -105,7 +126,7 @@ impl Playback {
         while let Some((when, turnover)) = self.turnover.pop_front_if(|(when, _)| *when <= frame) {
             for arrival in turnover.arrivals {
                 let object = arrival.object();
-                world.enter(arrival, self.casting)?;
+                world.enter(arrival, self.basis.casting)?;
                 let to = self.awaited.remove(&object);
                 self.legs.extend(to.and_then(|to| leg(object, when, to, world)));
             }
@@ -132,13 +153,20 @@ impl Playback {
                 Channel::Events => self.events.push_back((message.frame, message.read()?)),
                 Channel::Turnover => {
                     let turnover: Turnover = message.read()?;
-                    goals.extend(turnover.departures.iter().map(|&(object, pose)| (object, (message.frame, pose))));
+                    goals.extend(
+                        turnover
+                            .departures
+                            .iter()
+                            .map(|&(object, pose)| (object, (message.frame, pose))),
+                    );
                     self.turnover.push_back((message.frame, turnover));
                 }
                 _ => {
                     let Sample { poses, changes } = message.read()?;
                     let poses = self.decoder.decode(&poses)?.into_iter();
-                    goals.extend(poses.map(|(object, numbers)| (object, (message.frame, kinematics_of(&numbers)))));
+                    goals.extend(poses.map(|(object, numbers)| {
+                        (object, (message.frame, kinematics_of(&numbers)))
+                    }));
                     self.sample = Some((message.frame.max(now), changes));
                 }
             }

@@ -32,7 +32,8 @@ fn numbers_of(kinematics: &Kinematics) -> Numbers {
     // Most go where they point, and a sine is dear.
     let is_askew = speed > 0.0 && (way.x < 0.0 || way.y.abs() + way.z.abs() > way.x * 8e-5);
     let [right, above] = if is_askew {
-        [libm::atan2(way.y, way.x), libm::atan2(-way.z, libm::hypot(way.x, way.y))].map(f64::to_degrees)
+        [libm::atan2(way.y, way.x), libm::atan2(-way.z, libm::hypot(way.x, way.y))]
+            .map(f64::to_degrees)
     } else {
         [0.0; 2]
     };
@@ -46,8 +47,10 @@ pub(super) fn kinematics_of(numbers: &Numbers) -> Kinematics {
     let place = Geodetic::new(LatLon::new(lat.clamp(-90.0, 90.0), lon % 360.0), alt);
     let mut kinematics = Kinematics::new(place, Attitude { heading, pitch, roll }, speed);
     if (right, above) != (0.0, 0.0) {
-        let [(across, ahead), (up, level)] = [right, above].map(|angle| libm::sincos(angle.to_radians()));
-        kinematics.velocity = kinematics.orientation * DVec3::new(ahead * level, across * level, -up) * speed;
+        let [(across, ahead), (up, level)] =
+            [right, above].map(|angle| libm::sincos(angle.to_radians()));
+        kinematics.velocity =
+            kinematics.orientation * DVec3::new(ahead * level, across * level, -up) * speed;
     }
     kinematics
 }
@@ -60,8 +63,11 @@ struct Known {
 }
 
 fn fingerprint(Kinematics { position, velocity, orientation }: &Kinematics) -> u64 {
-    let values = position.to_array().into_iter().chain(velocity.to_array()).chain(orientation.to_array());
-    values.fold(0, |sum: u64, value| (sum.rotate_left(23) ^ value.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    let values =
+        position.to_array().into_iter().chain(velocity.to_array()).chain(orientation.to_array());
+    values.fold(0, |sum: u64, value| {
+        (sum.rotate_left(23) ^ value.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    })
 }
 
 #[derive(Default)]
@@ -81,7 +87,8 @@ impl Encoder {
         let (mut earlier, mut last_serial) = (earlier.into_iter().peekable(), 0);
         for (object, index) in order {
             while earlier.next_if(|gone| gone.object < object).is_some() {}
-            let (old, kinematics) = (earlier.next_if(|old| old.object == object), &all[index as usize].1);
+            let (old, kinematics) =
+                (earlier.next_if(|old| old.object == object), &all[index as usize].1);
             let mut now = Known { object, fingerprint: fingerprint(kinematics), numbers: [0; 9] };
             old.iter().for_each(|old| now.numbers = old.numbers);
             if old.is_none_or(|old| old.fingerprint != now.fingerprint) {
@@ -112,8 +119,12 @@ impl Decoder {
     /// Gives each object's numbers, in the order of handles.
     pub fn decode(&mut self, poses: &Poses) -> Result<Vec<(Handle, Numbers)>, Fault> {
         let count = poses.serials.len();
-        if poses.children.len() != count || poses.columns.iter().any(|column| column.len() != count) {
-            return Err(Fault::new("a sample's columns differ in length", "use another copy of the file"));
+        if poses.children.len() != count || poses.columns.iter().any(|column| column.len() != count)
+        {
+            return Err(Fault::new(
+                "a sample's columns differ in length",
+                "use another copy of the file",
+            ));
         } else if poses.is_fresh {
             self.0.clear();
         }

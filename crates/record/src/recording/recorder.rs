@@ -57,7 +57,7 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Starts with the world as it is. `path` is where the `file` is.
+    /// Starts with the world as it is. `path` is where the `file` is, which is emptied.
     pub fn start(
         (file, path): (File, &Path),
         world: &mut World,
@@ -65,7 +65,12 @@ impl Recorder {
         sampling: Sampling,
     ) -> Result<Self, Fault> {
         let start = Job::Start(world.image()?, world.all_kinematics(), world.digest());
-        let (samples, keyframe_period) = if world.len() > MANY { (1.0, 300.0) } else { (0.2, 60.0) };
+        // A pipe or a device has nothing to cut off.
+        if file.metadata().is_ok_and(|about| about.is_file()) {
+            file.set_len(0).map_err(|error| unwritable(&error))?;
+        }
+        let (samples, keyframe_period) =
+            if world.len() > MANY { (1.0, 300.0) } else { (0.2, 60.0) };
         let sample_period = sampling.samples.unwrap_or(samples);
         prologue.setup = prologue.setup.kept_at(path);
         prologue.notes.push(("sample_period".into(), sample_period.to_string()));
@@ -147,10 +152,18 @@ impl Recorder {
         self.close()
     }
 
+    /// Ends at the last sample, when the world is no longer there.
+    pub fn abandon(mut self) -> Result<(), Fault> {
+        self.hand_over()?;
+        self.close()
+    }
+
     fn note_inputs_and_turnover(&mut self, world: &mut World) -> Result<(), Fault> {
         for input in world.journal_inputs() {
             match self.batch.last_mut() {
-                Some((frame, Job::Inputs(commands))) if *frame == input.frame => commands.push(input.command),
+                Some((frame, Job::Inputs(commands))) if *frame == input.frame => {
+                    commands.push(input.command)
+                }
                 _ => self.batch.push((input.frame, Job::Inputs(vec![input.command]))),
             }
         }
@@ -177,13 +190,15 @@ impl Recorder {
             let counted = world.objects().map(|object| if acts(object.kind()) { 32 } else { 1 });
             (counted.sum::<usize>() / (32 * CHECKED_A_FRAME)) as u64
         };
-        world.frame() + self.check_period.map_or_else(by_size, |seconds| world.frames_in(seconds)).max(1)
+        world.frame()
+            + self.check_period.map_or_else(by_size, |seconds| world.frames_in(seconds)).max(1)
     }
 
     fn hand_over(&mut self) -> Result<(), Fault> {
         let has_stopped = self.writer.as_ref().is_none_or(JoinHandle::is_finished);
         let batch = std::mem::take(&mut self.batch);
-        let is_taken = batch.is_empty() || self.jobs.as_ref().is_some_and(|jobs| jobs.send(batch).is_ok());
+        let is_taken =
+            batch.is_empty() || self.jobs.as_ref().is_some_and(|jobs| jobs.send(batch).is_ok());
         if is_taken && !has_stopped { Ok(()) } else { self.close() }
     }
 
@@ -191,7 +206,9 @@ impl Recorder {
         self.jobs = None;
         let stopped = || Fault::new("the recording has stopped", "start another");
         let outcome = self.writer.take().ok_or_else(stopped)?.join();
-        outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(|error| unwritable(&error))
+        outcome
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            .map_err(|error| unwritable(&error))
     }
 }
 

@@ -77,7 +77,11 @@ impl Recording {
     }
 
     /// Simulates all of it again, and compares the state at each of its checks.
-    pub fn verify(&self, basis: &Basis, progress: &mut dyn FnMut(&World)) -> Result<Verdict, Fault> {
+    pub fn verify(
+        &self,
+        basis: &Basis,
+        progress: &mut dyn FnMut(&World),
+    ) -> Result<Verdict, Fault> {
         let mut rerun = Rerun::from_keyframe(self, basis, 0)?;
         let (mut agreed, mut agreed_until) = (rerun.world.digest(), rerun.world.frame());
         let mut divergence = None;
@@ -87,10 +91,12 @@ impl Recording {
             if digest.hash() == check.hash {
                 (agreed, agreed_until) = (digest, world.frame());
             } else {
-                divergence = Some(Divergence::between(&digest.since(&agreed), &check.changes, world));
+                divergence =
+                    Some(Divergence::between(&digest.since(&agreed), &check.changes, world));
             }
         }
-        let mut verdict = Verdict { agreed_until, state_hash: agreed.hash(), inputs: rerun.inputs, divergence };
+        let mut verdict =
+            Verdict { agreed_until, state_hash: agreed.hash(), inputs: rerun.inputs, divergence };
         drop(rerun);
         self.narrow_down(&mut verdict, basis).map(|()| verdict)
     }
@@ -106,7 +112,8 @@ impl Recording {
             let [ours, theirs] = runs.each_ref().map(|run| run.world.digest());
             if ours.hash() != theirs.hash() {
                 if let Some(same) = &same {
-                    *found = Divergence::between(&ours.since(same), &theirs.since(same), &runs[0].world);
+                    *found =
+                        Divergence::between(&ours.since(same), &theirs.since(same), &runs[0].world);
                     verdict.agreed_until = frame - 1;
                 }
                 found.is_erratic = true;

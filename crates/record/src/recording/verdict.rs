@@ -37,7 +37,8 @@ impl Divergence {
     /// Compares what changed in this world with what changed in another since they were the same.
     pub(super) fn between(ours: &DigestChanges, theirs: &DigestChanges, world: &World) -> Self {
         let describe = |difference: &Difference| {
-            let name = world.name_of(difference.object).unwrap_or("an object that only one run has");
+            let name =
+                world.name_of(difference.object).unwrap_or("an object that only one run has");
             (name.to_owned(), world.pieces_of(difference))
         };
         let objects = ours.differences(theirs).iter().map(describe).collect();
@@ -55,7 +56,10 @@ impl Verdict {
             _ => format!("{name:?} differs in its {}", pieces.join(", ")),
         };
         let mut what: Vec<String> = objects.iter().take(MOST_NAMED).map(describe).collect();
-        what.extend((objects.len() > MOST_NAMED).then(|| format!("{} objects differ in all", objects.len())));
+        what.extend(
+            (objects.len() > MOST_NAMED)
+                .then(|| format!("{} objects differ in all", objects.len())),
+        );
         what.extend(objects.is_empty().then(|| "signals, lists, watches or queues differ".into()));
         let seconds = crate::rounded(*frame as f64 / rate, 3);
         let when = match self.agreed_until {

@@ -50,7 +50,11 @@ struct Writer {
 }
 
 /// Writes batches of jobs, each with its frame, until there are no more.
-pub(super) fn write(file: File, prologue: Prologue, jobs: &Receiver<Vec<(u64, Job)>>) -> io::Result<()> {
+pub(super) fn write(
+    file: File,
+    prologue: Prologue,
+    jobs: &Receiver<Vec<(u64, Job)>>,
+) -> io::Result<()> {
     let options = WriteOptions::new()
         .library(format!("theatrum {}", Setup::RELEASE))
         // A chunk is then written whole, so that a cut leaves no header with a false length.
@@ -146,7 +150,12 @@ impl Writer {
     fn put(&mut self, channel: Channel, frame: u64, bytes: &[u8]) -> McapResult<()> {
         let (time, sequence) = (nanoseconds(frame, self.rate), self.sequence);
         self.sequence = sequence.wrapping_add(1);
-        let header = MessageHeader { channel_id: channel as u16, sequence, log_time: time, publish_time: time };
+        let header = MessageHeader {
+            channel_id: channel as u16,
+            sequence,
+            log_time: time,
+            publish_time: time,
+        };
         self.out.write_to_known_channel(&header, bytes)
     }
 }
@@ -162,7 +171,11 @@ fn sync(file: &File) -> io::Result<()> {
 
 /// Keeps the kind of the error, which tells the remedy.
 fn io_error(error: McapError) -> io::Error {
-    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+    let causes =
+        std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
     let found = causes.filter_map(|cause| cause.downcast_ref::<io::Error>()).next();
-    found.map_or_else(|| io::Error::other(error.to_string()), |cause| io::Error::new(cause.kind(), cause.to_string()))
+    found.map_or_else(
+        || io::Error::other(error.to_string()),
+        |cause| io::Error::new(cause.kind(), cause.to_string()),
+    )
 }

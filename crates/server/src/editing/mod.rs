@@ -38,21 +38,13 @@ pub trait Host {
     /// What the text says of the object with this name or UUID.
     fn entry(&self, object: &str) -> Result<Entry, Fault>;
     /// Moves to another time, or changes the bookmarks. What is refused changes nothing.
-    fn travel(&mut self, _travel: Travel) -> Result<Option<Renewal>, Fault> {
-        Err(Fault::new("this run keeps no history", "restart it"))
-    }
+    fn travel(&mut self, travel: Travel) -> Result<Option<Renewal>, Fault>;
     /// The times that can be reached.
-    fn timeline(&self) -> Timeline {
-        Timeline::default()
-    }
+    fn timeline(&self) -> Timeline;
     /// A kept branch's world, brought as near the present time as 50 ms of work allows.
-    fn ghosts(&mut self, _branch: u32) -> Result<&WorldView, Fault> {
-        Err(Fault::new("no branch is kept", "rewind first"))
-    }
+    fn ghosts(&mut self, branch: u32) -> Result<&WorldView, Fault>;
     /// What has happened: in a live run so far, and in a replay from end to end.
-    fn debrief(&self) -> Arc<Mutex<Debrief>> {
-        Arc::default()
-    }
+    fn debrief(&self) -> Arc<Mutex<Debrief>>;
 }
 
 /// What an edit did.

@@ -21,6 +21,23 @@ pub(super) struct Arguments {
     pub action: Action,
 }
 
+/// Verifying runs the whole recording just as it was, and writes nothing.
+const NOT_FOR_VERIFYING: [&str; 13] = [
+    "at",
+    "duration",
+    "seed",
+    "set",
+    "terrain",
+    "scenario",
+    "tracks",
+    "events",
+    "summary",
+    "record",
+    "save",
+    "dis_listen",
+    "dis_send",
+];
+
 #[derive(Subcommand)]
 pub(super) enum Action {
     /// Runs the bundled scenario in real time, and opens the viewer
@@ -30,10 +47,13 @@ pub(super) enum Action {
         #[command(flatten)]
         share: ShareOptions,
     },
-    /// Runs a scenario
+    /// Runs a scenario, or goes on from a checkpoint or a recording
     Run {
-        /// A TOML file, or a path in an archive such as sim:scenarios.demo
+        /// A TOML file, a path in an archive such as sim:scenarios.demo, a checkpoint or a recording
         scenario: PathBuf,
+        /// The time in a recording to go on from [default: its end]
+        #[arg(long, value_name = "SECONDS", value_parser = duration)]
+        at: Option<f64>,
         #[command(flatten)]
         options: RunOptions,
         #[command(flatten)]
@@ -53,10 +73,16 @@ pub(super) enum Action {
         #[command(flatten)]
         options: RunOptions,
     },
-    /// Plays a DIS capture
+    /// Plays a recording or a DIS capture
     Replay {
-        /// A pcap or pcapng file, or one of raw PDUs
+        /// A recording, a pcap or pcapng file, or one of raw PDUs
         file: PathBuf,
+        /// Simulates a recording again with no viewer, and exits with 1 if it comes out differently
+        #[arg(long, conflicts_with_all = NOT_FOR_VERIFYING)]
+        verify: bool,
+        /// The time in a recording to start at
+        #[arg(long, value_name = "SECONDS", value_parser = duration)]
+        at: Option<f64>,
         #[command(flatten)]
         ground: GroundOptions,
         #[command(flatten)]
@@ -69,7 +95,7 @@ pub(super) enum Action {
         #[command(flatten)]
         data: DataOptions,
     },
-    /// Describes a terrain file, an archive, a DIS capture, or a file that can be imported
+    /// Describes a terrain file, an archive, a recording, a checkpoint, a DIS capture, or a file that can be imported
     Inspect {
         /// It is recognised by its content
         file: PathBuf,
@@ -142,22 +168,46 @@ pub(super) struct RunOptions {
     /// Prints the viewer's address without opening a browser
     #[arg(long, help_heading = "Viewer")]
     pub no_open: bool,
-
-    /// Writes every entity's track; - is standard output
-    #[arg(long, value_name = "FILE.csv", help_heading = "Outputs")]
-    pub tracks: Option<PathBuf>,
-    /// Simulated time between the tracks' samples
-    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = period, help_heading = "Outputs")]
-    pub tracks_every: f64,
-    /// Writes every event, as a JSON object a line
-    #[arg(long, value_name = "FILE.jsonl", help_heading = "Outputs")]
-    pub events: Option<PathBuf>,
-    /// Writes the run's figures and state hash at its end
-    #[arg(long, value_name = "FILE.json", help_heading = "Outputs")]
-    pub summary: Option<PathBuf>,
+    /// The memory for rewinding, or 0 to keep no past
+    #[arg(long, value_name = "MB", default_value = "512", help_heading = "Viewer")]
+    pub rewind_memory: u32,
 
     #[command(flatten)]
+    pub outputs: OutputOptions,
+    #[command(flatten)]
     pub dis: DisOptions,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Outputs")]
+pub(super) struct OutputOptions {
+    /// Writes every entity's track; - is standard output
+    #[arg(long, value_name = "FILE.csv")]
+    pub tracks: Option<PathBuf>,
+    /// Simulated time between the tracks' samples
+    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = period)]
+    pub tracks_every: f64,
+    /// Writes every event, as a JSON object a line
+    #[arg(long, value_name = "FILE.jsonl")]
+    pub events: Option<PathBuf>,
+    /// Writes the run's figures and state hash at its end
+    #[arg(long, value_name = "FILE.json")]
+    pub summary: Option<PathBuf>,
+    /// Records the run, to replay, verify, export or go on from
+    #[arg(long, value_name = "FILE.mcap", value_parser = file)]
+    pub record: Option<PathBuf>,
+    /// Simulated time between the recording's samples [default: 0.2, or 1 with over 10000 objects]
+    #[arg(long, value_name = "SECONDS", value_parser = period, requires = "record")]
+    pub record_every: Option<f64>,
+    /// Simulated time between its state hashes, or 0 for each frame [default: by the run's size]
+    #[arg(long, value_name = "SECONDS", value_parser = duration, requires = "record")]
+    pub record_checks: Option<f64>,
+    /// Writes a checkpoint at the end, which `theatrum run` goes on from
+    #[arg(long, value_name = "FILE", value_parser = file)]
+    pub save: Option<PathBuf>,
+    /// Also replaces that checkpoint after each so much simulated time
+    #[arg(long, value_name = "SECONDS", value_parser = period, requires = "save")]
+    pub save_every: Option<f64>,
 }
 
 #[derive(Args)]
@@ -252,6 +302,11 @@ pub(super) enum Workload {
 fn change(text: &str) -> Result<String, String> {
     let remedy = || "write KEY=VALUE, such as seed=2".to_owned();
     text.contains('=').then(|| text.to_owned()).ok_or_else(remedy)
+}
+
+fn file(text: &str) -> Result<PathBuf, String> {
+    let remedy = || "name a file: this is not text, so it is not written to standard output".into();
+    (!["", "-"].contains(&text)).then(|| text.into()).ok_or_else(remedy)
 }
 
 fn duration(text: &str) -> Result<f64, String> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -57,13 +57,7 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
 }
 
 pub(super) fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
-    let remedy = match error.kind() {
-        ErrorKind::NotFound => "create its folder first",
-        ErrorKind::IsADirectory => "name a file in that folder",
-        ErrorKind::StorageFull => "free some space, or write to another disk",
-        _ => "choose a place that you may write to, and close any program that has the file open",
-    };
-    Diagnostic::new(format!("cannot write the output: {error}"), remedy).in_file(path.display())
+    Diagnostic::from(theatrum_record::unwritable(error)).in_file(path.display())
 }
 
 /// A line that names the stage of loading. It appears in a terminal after a while, and leaves no trace.

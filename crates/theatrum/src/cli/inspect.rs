@@ -7,18 +7,34 @@ use theatrum_data::{Archive, Diagnostic, Diagnostics, Report, import, is_packed}
 
 use theatrum_net::capture::Capture;
 use theatrum_net::dis::Heights;
+use theatrum_record::{Checkpoint, Recording};
 
 use super::{capture, console, terrain};
+use crate::resuming::in_file;
 
 /// A longer list is cut short, except in JSON.
 const MOST_LISTED: usize = 50;
 const TERRAIN_EXTENSIONS: [&str; 8] = ["tif", "tiff", "hgt", "dt0", "dt1", "dt2", "zip", "gz"];
 
 pub(super) fn run(file: &Path, as_json: bool, heights: Heights) -> Result<(), Diagnostics> {
-    let description =
-        if is_capture(file) { capture::describe(file, heights, as_json)? } else { describe(file)? };
+    let description = if Checkpoint::recognises(file) {
+        Checkpoint::open(file)?.describe()
+    } else if is_recording(file) {
+        let described = Recording::open(file).and_then(|recording| recording.describe());
+        described.map_err(|fault| in_file(fault, Some(file)))?
+    } else if is_capture(file) {
+        capture::describe(file, heights, as_json)?
+    } else {
+        describe(file)?
+    };
     console::result(if as_json { format!("{description:#}") } else { lines(&description) });
     Ok(())
+}
+
+/// One that is named so may have been cut off before its signature.
+pub(super) fn is_recording(file: &Path) -> bool {
+    Recording::recognises(file)
+        || (has_extension(file, &["mcap"]) && !Checkpoint::recognises(file) && !is_capture(file))
 }
 
 /// A file of raw PDUs has no signature, so the formats that have one come first.
@@ -26,6 +42,8 @@ fn is_capture(file: &Path) -> bool {
     let is_named_so = has_extension(file, &["pcap", "pcapng", "cap"]);
     file.is_file()
         && !is_packed(file)
+        && !Checkpoint::recognises(file)
+        && !Recording::recognises(file)
         && !terrain::recognises(file)
         && (Capture::recognises(file) || is_named_so)
 }
@@ -38,7 +56,7 @@ fn describe(file: &Path) -> Result<Value, Diagnostics> {
             // Its reader can say what is wrong with a broken download.
             _ if has_extension(file, &TERRAIN_EXTENSIONS) => terrain::describe(file),
             _ => {
-                let cause = "this is not terrain, an archive, a DIS capture, or a file that can be imported";
+                let cause = "this is not terrain, an archive, a recording, a checkpoint, a DIS capture, or a file that can be imported";
                 Err(Diagnostic::new(cause, "for a scenario or a definition, use `theatrum check`")
                     .in_file(file.display())
                     .into())
@@ -59,6 +77,10 @@ pub(super) fn refuse_other_files(file: &Path) -> Result<(), Diagnostic> {
     let is_toml = has_extension(file, &["toml"]);
     let (what, remedy) = if file.join("scenario.toml").is_file() {
         ("a folder", "name the scenario.toml that is in it")
+    } else if Checkpoint::recognises(file) {
+        ("a checkpoint", "go on from it with `theatrum run FILE`")
+    } else if Recording::recognises(file) {
+        ("a recording", "play it with `theatrum replay FILE`")
     } else if is_toml || !file.is_file() {
         return Ok(());
     } else if is_packed(file) {

@@ -15,7 +15,9 @@ mod network;
 mod new;
 mod pack;
 mod run;
+mod session;
 mod terrain;
+mod verify;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -32,14 +34,19 @@ impl SimulationBuilder {
     pub fn run_command_line(self) -> ExitCode {
         let outcome = match Arguments::parse().action {
             Action::Demo { options, share } => {
-                run::run(share.apply(self), Path::new(DEMO), &options)
+                run::run(share.apply(self), (Path::new(DEMO), None), &options)
             }
-            Action::Run { scenario, options, share } => {
-                run::run(share.apply(self), &scenario, &options)
+            Action::Run { scenario, at, options, share } => {
+                run::run(share.apply(self), (&scenario, at), &options)
             }
             Action::Edit { scenario, options } => run::edit(self, scenario.as_deref(), &options),
             Action::View { ground, options } => run::view(self, &ground, &options),
-            Action::Replay { file, ground, options } => run::replay(self, &file, &ground, &options),
+            Action::Replay { file, verify: true, options, .. } => {
+                verify::run(self, &file, &options)
+            }
+            Action::Replay { file, at, ground, options, .. } => {
+                run::replay(self, (&file, at), &ground, &options)
+            }
             Action::Check { file, data } => check::run(&data.apply(self), &file),
             Action::Inspect { file, json, dis_heights } => inspect::run(&file, json, dis_heights),
             Action::Pack { folder, output, data } => pack::run(&data.apply(self), &folder, &output),

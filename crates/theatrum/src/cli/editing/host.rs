@@ -1,34 +1,23 @@
 //! What the server asks of the editor.
 
-use theatrum_core::{Command, Fault, Handle, Object, ObjectKind, World};
+use theatrum_core::{Command, Fault, Handle, Object, ObjectKind};
 use theatrum_data::script::Draft;
 use theatrum_geo::Height;
-use theatrum_server::{Edit, Entry, Host, Outcome, Refusal, Renewal, Status};
+use theatrum_server::{Edit, Entry, Outcome, Refusal, Renewal, Status};
 
 use super::history::{Effects, Step};
 use super::poses::Goal;
 use super::{Editor, members, named, script};
 
-impl Host for Editor {
-    fn world(&mut self) -> &mut World {
-        &mut self.simulation
-    }
-
-    fn visual_radius(&self) -> f64 {
-        self.simulation.visual_radius()
-    }
-
-    fn command(&mut self, command: Command) -> Result<Option<Handle>, Fault> {
-        if self.has_ended && matches!(command, Command::Resume | Command::Step { .. }) {
-            return Err(Fault::new("the run has reached its end", "restart it"));
-        }
+impl Editor {
+    pub fn command(&mut self, command: Command) -> Result<Option<Handle>, Fault> {
         let disturbs = !command.is_for_the_clock();
         let object = self.simulation.apply(command)?;
         self.is_disturbed |= disturbs;
         Ok(object)
     }
 
-    fn edit(&mut self, edit: Edit) -> Result<Outcome, Refusal> {
+    pub fn edit(&mut self, edit: Edit) -> Result<Outcome, Refusal> {
         self.builder.as_ref().map_err(Fault::clone)?;
         // Nothing may stand in the way of a save, not even a file that the text names having gone.
         if let Edit::Save { file, overwrite } = &edit {
@@ -43,7 +32,7 @@ impl Host for Editor {
         Ok(self.carry_out(edit)?)
     }
 
-    fn status(&self) -> Status {
+    pub fn status(&self) -> Status {
         let folder = &self.disk.folder;
         Status {
             read_only: self.builder.as_ref().err().map(|fault| fault.cause().to_owned()),
@@ -59,12 +48,12 @@ impl Host for Editor {
         }
     }
 
-    fn text(&self) -> Result<String, Fault> {
+    pub fn text(&self) -> Result<String, Fault> {
         self.builder.as_ref().map_err(Fault::clone)?;
         Ok(script(self.start()).text.to_string())
     }
 
-    fn entry(&self, object: &str) -> Result<Entry, Fault> {
+    pub fn entry(&self, object: &str) -> Result<Entry, Fault> {
         let object = self.simulation.find(object)?;
         let Some(listing) = self.listing(object) else {
             return Ok(Entry { origin: self.origin_of_unlisted(object), ..Entry::default() });
@@ -73,9 +62,7 @@ impl Host for Editor {
         let (keys, text) = (draft.keys(listing)?.clone(), draft.text_of(listing)?.to_owned());
         Ok(Entry { origin: "listed", list: Some(listing.list), keys, text: Some(text) })
     }
-}
 
-impl Editor {
     fn carry_out(&mut self, edit: Edit) -> Result<Outcome, Fault> {
         match edit {
             Edit::Add { list, keys } => self.add(&list, keys),

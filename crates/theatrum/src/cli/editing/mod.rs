@@ -20,7 +20,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use theatrum_core::{Command, EventKind, Fault, Object, WorldView};
+use theatrum_core::{Command, EventKind, Fault, Object, Pace, World, WorldView};
 use theatrum_data::script::{Listing, Script};
 use theatrum_data::{Diagnostics, KnownGround};
 use theatrum_server::{Outcome, Renewal};
@@ -72,7 +72,19 @@ impl Editor {
     /// For a world that holds only other simulators' objects.
     pub fn watching(simulation: Simulation) -> Self {
         let cause = "this run only shows other simulators, and has no scenario to edit or restart";
-        Self::with(simulation, Err(Fault::new(cause, "open one with `theatrum edit`")))
+        Self::without_text(simulation, Fault::new(cause, "open one with `theatrum edit`"))
+    }
+
+    /// For a world that has no scenario, with what to tell anyone who would edit it.
+    pub fn without_text(simulation: Simulation, refusal: Fault) -> Self {
+        Self::with(simulation, Err(refusal))
+    }
+
+    /// Puts the same run at another time in the world's place, and gives the old one back.
+    pub fn move_to(&mut self, mut new: World, is_paused: bool) -> World {
+        set_clock(&mut new, self.simulation.control().pace(), is_paused);
+        (self.is_disturbed, self.has_ended) = (true, false);
+        std::mem::replace(&mut self.simulation.world, new)
     }
 
     fn with(simulation: Simulation, builder: Result<SimulationBuilder, Fault>) -> Self {
@@ -218,11 +230,7 @@ impl Editor {
 
     fn replace_world(&mut self, mut new: Simulation, is_paused: Option<bool>) {
         let (old, control) = (&self.simulation, *self.simulation.control());
-        let clock =
-            if is_paused.unwrap_or(control.is_paused()) { Command::Pause } else { Command::Resume };
-        for command in [Command::Speed { factor: control.pace() }, clock] {
-            new.apply(command).expect("the clock takes any command");
-        }
+        set_clock(&mut new, control.pace(), is_paused.unwrap_or(control.is_paused()));
         // Ground that was not read again is still in use.
         new.input_files.extend(old.input_files.iter().cloned());
         new.input_files.sort();
@@ -230,6 +238,13 @@ impl Editor {
         (new.dis, new.folder) = (old.dis.clone(), old.folder.clone());
         (self.simulation, self.start) = (new, None);
         (self.is_disturbed, self.has_ended) = (false, false);
+    }
+}
+
+fn set_clock(world: &mut World, factor: Pace, is_paused: bool) {
+    let clock = if is_paused { Command::Pause } else { Command::Resume };
+    for command in [Command::Speed { factor }, clock] {
+        world.apply(command).expect("the clock takes any command");
     }
 }
 

@@ -11,6 +11,7 @@ use crate::SimulationBuilder;
 use crate::cli::arguments::RunOptions;
 use crate::cli::console;
 use crate::cli::editing::Editor;
+use crate::cli::session::Session;
 use crate::loading::Source;
 
 const ISLAND: &str = "theater = \"sim:theaters.island\"";
@@ -40,7 +41,7 @@ pub(in crate::cli) fn edit(
         editor.simulation.connect_dis()?;
     }
     editor.simulation.apply(Command::Pause)?;
-    conduct(editor, options.speed.unwrap_or(Pace::REAL_TIME), options)
+    conduct(Session::live(editor), options.speed.unwrap_or(Pace::REAL_TIME), options)
 }
 
 /// Nothing is written until it is saved.

@@ -1,4 +1,4 @@
-//! `theatrum view` and `theatrum replay`: a world with nothing in it but what is on the wire.
+//! `theatrum view`, and replaying a capture: a world with nothing in it but what is on the wire.
 
 use std::path::Path;
 use std::time::SystemTime;
@@ -14,6 +14,7 @@ use super::{conduct, configure, load};
 use crate::cli::arguments::RunOptions;
 use crate::cli::editing::Editor;
 use crate::cli::network::GroundOptions;
+use crate::cli::session::Session;
 use crate::cli::{capture, console};
 use crate::loading::Source;
 use crate::{Simulation, SimulationBuilder};
@@ -28,22 +29,19 @@ pub(in crate::cli) fn view(
         empty_world(builder.set("start", json!(format!("{now:.0}"))), "DIS", ground, options)?;
     simulation.dis.listen = simulation.dis.listen.take().or(USUAL_PORT.to_string().parse().ok());
     simulation.connect_dis()?;
-    conduct(Editor::watching(simulation), options.speed.unwrap_or(Pace::REAL_TIME), options)
+    conduct(
+        Session::live(Editor::watching(simulation)),
+        options.speed.unwrap_or(Pace::REAL_TIME),
+        options,
+    )
 }
 
-pub(in crate::cli) fn replay(
+pub(super) fn play_capture(
     builder: SimulationBuilder,
     file: &Path,
     ground: &GroundOptions,
     options: &RunOptions,
 ) -> Result<(), Diagnostics> {
-    if options.dis.dis_listen.is_some() {
-        return Err(Diagnostic::new(
-            "a replay hears only its file",
-            "leave out --dis-listen, or use `theatrum view`",
-        )
-        .into());
-    }
     let survey = capture::survey(file)?;
     let no_dis = || {
         Diagnostic::new("this capture holds no DIS", "`theatrum inspect` says what was left out")
@@ -71,10 +69,10 @@ pub(in crate::cli) fn replay(
         .transpose()?;
     simulation.connect_dis_over(Playback::new(Capture::open(file)?, name, relay));
     let usual = if options.headless && !is_relayed { Pace::MAX } else { Pace::REAL_TIME };
-    conduct(Editor::watching(simulation), options.speed.unwrap_or(usual), options)
+    conduct(Session::live(Editor::watching(simulation)), options.speed.unwrap_or(usual), options)
 }
 
-fn empty_world(
+pub(super) fn empty_world(
     builder: SimulationBuilder,
     name: &str,
     ground: &GroundOptions,
