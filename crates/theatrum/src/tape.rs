@@ -43,6 +43,15 @@ impl Tape {
         self.recorder.capture(world).inspect_err(|_| *self.tap.heard() = None)
     }
 
+    /// Waits until all that has been captured is in the file.
+    pub fn flush(&mut self) -> Result<(), Fault> {
+        self.recorder.flush()
+    }
+
+    pub fn sample_period(&self) -> f64 {
+        self.recorder.sample_period()
+    }
+
     /// Without its world, or with one that has failed, it ends at its last sample.
     pub fn finish(mut self, world: Option<&mut World>) -> Result<(), Fault> {
         *self.tap.heard() = None;

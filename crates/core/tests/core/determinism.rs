@@ -92,6 +92,46 @@ fn replaying_the_kept_inputs_repeats_the_run() {
 }
 
 #[test]
+fn a_colony_that_is_restored_now_and_then_lives_as_one_that_is_not() {
+    let (mut unbroken, mut broken) = (colony(1), colony(1));
+    for frame in 0..70 {
+        if frame % 9 == 0 {
+            let image = saved::decode(&saved::encode(&broken.image().unwrap())).unwrap();
+            let mut settings = broken.settings();
+            settings.workers = Workers::new(1 + frame % 4).unwrap();
+            let restored =
+                World::restore(&image, broken.catalog().clone(), settings, Casting::default());
+            broken = restored.unwrap().0;
+        }
+        step(&mut unbroken, 1);
+        step(&mut broken, 1);
+        assert_eq!(broken.events(), unbroken.events());
+    }
+    assert_eq!(broken.state_hash(), unbroken.state_hash());
+}
+
+/// Keeps a list by a closure that has no name.
+#[derive(Default, Serialize, Deserialize)]
+struct Hoarder(Option<List>);
+
+impl Behaviour for Hoarder {
+    type Settings = ();
+
+    fn tick(&mut self, _: &(), object: &mut Tick<'_>) {
+        self.0 = object.world().list(Predicate::closure(|_, _| true)).ok();
+    }
+}
+
+#[test]
+fn a_closure_with_no_name_cannot_be_saved_and_the_remedy_is_given() {
+    let mut world = world_of::<Hoarder>(1);
+    world.create(new("actor", "A")).unwrap();
+    step(&mut world, 1);
+    assert!(world.image().err().unwrap().fault().remedy().contains("Predicate::named"));
+    step(&mut world, 1);
+}
+
+#[test]
 fn the_hash_shows_any_difference_in_state() {
     let hash = |request: NewObject, frames| {
         let mut world = world_of::<Creature>(1);

@@ -293,6 +293,8 @@ pub(super) enum Workload {
     Neighbours,
     /// Patrol with 1% replaced each frame and 20 lists held, against plain patrol
     Churn,
+    /// Patrol while it is recorded, against plain patrol, and a checkpoint of it
+    Record,
     /// Companies that find their way towards each other, and fight, at 10 Hz
     Battle,
     /// Decoding Entity State, and taking updates into a world over loopback

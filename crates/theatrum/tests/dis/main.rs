@@ -7,6 +7,7 @@ mod command_line;
 mod ether;
 mod floods;
 mod hearing;
+mod recording;
 mod sending;
 mod sharing;
 #[path = "../product/support.rs"]

@@ -6,6 +6,7 @@
 mod archives;
 mod bad_input;
 mod checking;
+mod checkpoints;
 mod command_line;
 mod configuration;
 mod connections;
@@ -18,6 +19,8 @@ mod library;
 mod movement;
 mod navigation;
 mod plans;
+mod recordings;
+mod rewinding;
 mod scenarios;
 mod sensors;
 mod showpieces;

@@ -219,6 +219,23 @@ at = "45, 10.0005"
 rules = "hold"
 "#;
 
+/// A new folder with that scenario as `small.toml`.
+pub fn small() -> tempfile::TempDir {
+    let folder = tree(&[]);
+    std::fs::write(folder.path().join("small.toml"), SMALL).unwrap();
+    folder
+}
+
+pub fn words(line: &str) -> Vec<&str> {
+    line.split(' ').collect()
+}
+
+/// Runs a command headless, and returns its summary.
+pub fn summary(folder: &Path, run: &str) -> Value {
+    serde_json::from_str(&succeed(folder, &words(&format!("{run} --headless --summary -"))))
+        .unwrap()
+}
+
 /// A run with its server, on a free port of loopback.
 pub struct Served {
     pub child: Child,
@@ -228,9 +245,7 @@ pub struct Served {
 
 impl Served {
     pub fn start(arguments: &[&str]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("small.toml"), SMALL).unwrap();
-        Self::run(folder, "small.toml", arguments)
+        Self::run(small(), "small.toml", arguments)
     }
 
     /// Runs a scenario, given without its `format` line.

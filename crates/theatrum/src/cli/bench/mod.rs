@@ -5,6 +5,7 @@ mod churn;
 mod dis;
 mod neighbours;
 mod patrol;
+mod record;
 mod report;
 
 use std::collections::BTreeMap;
@@ -29,6 +30,7 @@ struct Trial {
     label: String,
     simulation: Simulation,
     churn: Option<Churn>,
+    recording: Option<record::Scratch>,
     times: FrameTimes,
     events: BTreeMap<&'static str, u64>,
     bytes_per_entity: Option<usize>,
@@ -54,9 +56,11 @@ pub(super) fn run(builder: SimulationBuilder, options: &BenchOptions) -> Result<
     let mut trials = vec![Trial::new(workload, &builder, entities)?];
     match workload {
         Workload::Patrol if threads.is_none() && trials[0].simulation.threads() > 1 => {
-            trials.push(Trial::new(workload, &builder.threads(1), entities)?);
+            trials.push(Trial::new(workload, &builder.clone().threads(1), entities)?);
         }
-        Workload::Churn => trials.push(Trial::new(Workload::Patrol, &builder, entities)?),
+        Workload::Churn | Workload::Record => {
+            trials.push(Trial::new(Workload::Patrol, &builder, entities)?)
+        }
         _ => {}
     }
     let frames = time_in_turn(
@@ -84,6 +88,11 @@ pub(super) fn run(builder: SimulationBuilder, options: &BenchOptions) -> Result<
     let sent = dis::states_sent(simulation).zip(*sent_before).map(|(after, before)| after - before);
     report.updates_per_second =
         sent.map(|sent| (sent as f64 * simulation.rate() / frames as f64).round());
+    let recording = trials[0].recording.as_ref();
+    let seconds = frames as f64 / simulation.rate();
+    let figures =
+        recording.map(|scratch| scratch.figures(simulation, &builder, entities as f64 * seconds));
+    report.recording = figures.transpose()?;
     if options.json {
         console::result(serde_json::json!(report))
     } else {
@@ -98,7 +107,7 @@ impl Workload {
             Self::Battle => 10_000,
             Self::Patrol | Self::Dis => 50_000,
             Self::Parked => 1_010_000,
-            Self::Neighbours | Self::Churn => 100_000,
+            Self::Neighbours | Self::Churn | Self::Record => 100_000,
         }
     }
 
@@ -135,14 +144,17 @@ impl Trial {
         let creation_seconds = rounded(began.elapsed().as_secs_f64(), 3);
         let churn =
             (workload == Workload::Churn).then(|| Churn::new(&simulation, field)).transpose()?;
-        if matches!(workload, Workload::Patrol | Workload::Churn) {
+        if matches!(workload, Workload::Patrol | Workload::Churn | Workload::Record) {
             simulation.connect_dis_over(dis::Sink);
         }
         simulation.run_for(WARMING_UP)?;
         let bytes_per_entity = resident_bytes()
             .zip(memory_before)
             .map(|(after, before)| after.saturating_sub(before) / entities);
+        let recording =
+            (workload == Workload::Record).then(|| record::Scratch::start(&mut simulation));
         Ok(Self {
+            recording: recording.transpose()?,
             label: workload.name(),
             churn,
             times: FrameTimes::default(),
@@ -154,12 +166,16 @@ impl Trial {
         })
     }
 
-    fn time_frame(&mut self) -> Result<(), Diagnostics> {
+    fn time_frame(&mut self, ends_turn: bool) -> Result<(), Diagnostics> {
         // Making up the requests is the caller's work, and only carrying them out is the engine's.
         let commands = self.churn.as_mut().map(Churn::commands).unwrap_or_default();
         let began = Instant::now();
         commands.into_iter().try_for_each(|command| self.simulation.apply(command).map(drop))?;
         self.simulation.step()?;
+        // Or else the recorder's thread would do some of its work in the other trial's time.
+        if let Some(tape) = self.simulation.tape.as_mut().filter(|_| ends_turn) {
+            tape.flush()?;
+        }
         self.times.add(began.elapsed());
         self.simulation
             .events()
@@ -181,7 +197,7 @@ fn time_in_turn(trials: &mut [Trial], seconds: f64) -> Result<u64, Diagnostics> 
     let mut progress = Progress::new("Measuring", "frames");
     for done in (0..frames).step_by(turn as usize) {
         for trial in trials.iter_mut() {
-            (0..turn.min(frames - done)).try_for_each(|_| trial.time_frame())?;
+            (0..turn.min(frames - done)).rev().try_for_each(|left| trial.time_frame(left == 0))?;
         }
         progress.show(done + turn, Some(frames));
     }

@@ -63,7 +63,7 @@ pub(super) struct Report {
     rate: f64,
     #[serde(flatten)]
     timing: Timing,
-    /// What it is compared with: one thread for `patrol`, and plain `patrol` for `churn`.
+    /// What it is compared with: one thread for `patrol`, and plain `patrol` for `churn` and `record`.
     baseline: Option<Timing>,
     speed_up: Option<f64>,
     added_percent: Option<f64>,
@@ -72,6 +72,7 @@ pub(super) struct Report {
     contacts_per_entity: f64,
     /// The Entity States that were encoded in a simulated second.
     pub updates_per_second: Option<f64>,
+    pub recording: Option<super::record::Figures>,
     /// Of the whole process, at the end.
     resident_bytes: Option<usize>,
     /// In the timed frames, by kind.
@@ -96,12 +97,13 @@ impl Report {
                 .filter(|_| workload == Workload::Patrol)
                 .map(|ratio| rounded(1.0 / ratio, 2)),
             added_percent: ratio
-                .filter(|_| workload == Workload::Churn)
+                .filter(|_| matches!(workload, Workload::Churn | Workload::Record))
                 .map(|ratio| rounded(100.0 * (ratio - 1.0), 1)),
             bytes_per_entity: None,
             creation_seconds: 0.0,
             contacts_per_entity: 0.0,
             updates_per_second: None,
+            recording: None,
             resident_bytes: super::resident_bytes(),
             events: BTreeMap::new(),
         }
@@ -157,8 +159,9 @@ impl fmt::Display for Report {
             writeln!(f, "speed-up    {speed_up:.2}x from {} threads", self.timing.threads)?;
         }
         if let Some(percent) = self.added_percent {
-            writeln!(f, "churn adds  {percent:.0}%")?;
+            writeln!(f, "{:<11} {percent:.0}%", format!("{} adds", self.timing.workload))?;
         }
+        self.recording.iter().try_for_each(|figures| figures.fmt(f))?;
         if let Some(bytes) = self.bytes_per_entity {
             writeln!(f, "memory      {bytes} bytes an entity, terrain aside")?;
         }
