@@ -148,7 +148,7 @@ impl Session {
         };
         let (was_sent, is_paused) = (simulation.is_connected(), simulation.control().is_paused());
         let world;
-        (*playback, world) = playback.seek(frame)?;
+        (**playback, world) = playback.seek(frame)?;
         // The old world tells its peers that its objects are gone.
         drop(self.editor.move_to(world, is_paused));
         if let Some(Err(error)) = was_sent.then(|| self.editor.simulation.connect_dis()) {

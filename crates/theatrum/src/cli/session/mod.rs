@@ -25,8 +25,8 @@ pub(super) struct Session {
 }
 
 enum Course {
-    Live(Past),
-    Replay(Playback),
+    Live(Box<Past>),
+    Replay(Box<Playback>),
 }
 
 pub(super) enum Departure {
@@ -48,7 +48,7 @@ impl Session {
             editor: Editor::without_text(simulation, replay::unchangeable()),
             bookmarks: Bookmarks::of_replay(playback.recording(), file),
             departure: None,
-            course: Course::Replay(playback),
+            course: Course::Replay(Box::new(playback)),
             debrief: None,
         }
     }
@@ -101,8 +101,8 @@ impl Session {
     }
 }
 
-fn past_of(world: &World, budget: usize) -> Past {
-    let mut past = Past::new(world, budget);
+fn past_of(world: &World, budget: usize) -> Box<Past> {
+    let mut past = Box::new(Past::new(world, budget));
     if world.is_connected() {
         past.refuse(Fault::new(
             "a connection is open, and other simulators cannot go back with this one",
