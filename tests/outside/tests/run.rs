@@ -17,6 +17,21 @@ fn a_users_kinds_run_from_a_scenario_file() {
 }
 
 #[test]
+fn a_users_kinds_are_saved_resumed_and_verified() {
+    let [saved, recorded] =
+        ["saved", "run.mcap"].map(|name| format!("{}/{name}", env!("CARGO_TARGET_TMPDIR")));
+    let hash = |command: &mut Command| {
+        let said = String::from_utf8(command.output().unwrap().stdout).unwrap();
+        said.split_once("State hash").unwrap().1.to_owned()
+    };
+    let own = || Command::new(env!("CARGO_BIN_EXE_outside"));
+    let whole = hash(&mut rover(&["--headless", "--duration", "80", "--record", &recorded]));
+    assert_ne!(hash(&mut rover(&["--headless", "--duration", "33", "--save", &saved])), whole);
+    assert_eq!(hash(own().args(["run", &saved, "--headless", "--duration", "47"])), whole);
+    assert_eq!(hash(own().args(["replay", &recorded, "--verify"])), whole);
+}
+
+#[test]
 fn a_behaviour_that_panics_stops_the_run_by_name_with_its_files_whole() {
     let [tracks, summary] = ["tracks.csv", "summary.json"]
         .map(|name| PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name));

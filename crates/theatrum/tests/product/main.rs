@@ -24,6 +24,7 @@ mod rewinding;
 mod scenarios;
 mod sensors;
 mod showpieces;
+mod stored;
 mod stream;
 mod support;
 mod tasks;
