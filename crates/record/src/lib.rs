@@ -1,18 +1,24 @@
 //! What a run leaves behind: tracks, events, a summary, checkpoints, recordings and its own past.
 
+pub mod acmi;
 mod checkpoint;
 mod debrief;
 mod events;
+mod export;
+mod exporter;
+mod geojson;
 mod recording;
 mod replacing;
 mod rewinding;
 mod setup;
+mod spool;
 mod summary;
 mod tracks;
 
 pub use checkpoint::Checkpoint;
 pub use debrief::{Bookmark, Debrief, DebriefReport, Mark, ObjectHistory};
 pub use events::{NamedEvent, write_events};
+pub use export::{Export, Format};
 pub use recording::{
     Datagram, Divergence, Playback, Prologue, Recorder, Recording, Sampling, Verdict,
 };

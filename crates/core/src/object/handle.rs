@@ -26,7 +26,8 @@ pub struct Handle {
 
 impl Handle {
     /// No object has it. It marks free slots, and events about the run as a whole.
-    pub(crate) const NOBODY: Self = Self::unplaced(0, 0);
+    #[doc(hidden)]
+    pub const NOBODY: Self = Self::unplaced(0, 0);
 
     pub(crate) const fn unplaced(serial: u64, child: u32) -> Self {
         Self { serial, child, slot: u32::MAX }

@@ -234,11 +234,12 @@ impl Recording {
         noted.filter(|period| (1e-4..=1e9).contains(period)).unwrap_or(1.0)
     }
 
-    /// What the user should know, if it was not closed properly.
+    /// What the user should know, if it was not closed properly, or its source was not.
     pub fn note(&self) -> Option<String> {
         let end = self.seconds(self.last_frame());
         (!self.0.index.is_whole)
             .then(|| format!("This recording is cut off, and plays up to {end} s."))
+            .or_else(|| self.0.index.notes.get("note").cloned())
     }
 
     /// Those that were set as it was made.
