@@ -73,9 +73,9 @@ pub(super) enum Action {
         #[command(flatten)]
         options: RunOptions,
     },
-    /// Plays a recording or a DIS capture
+    /// Plays a recording, a Tacview file or a DIS capture
     Replay {
-        /// A recording, a pcap or pcapng file, or one of raw PDUs
+        /// A recording, an ACMI file, a pcap or pcapng file, or one of raw PDUs
         file: PathBuf,
         /// Simulates a recording again with no viewer, and exits with 1 if it comes out differently
         #[arg(long, conflicts_with_all = NOT_FOR_VERIFYING)]
@@ -95,7 +95,7 @@ pub(super) enum Action {
         #[command(flatten)]
         data: DataOptions,
     },
-    /// Describes a terrain file, an archive, a recording, a checkpoint, a DIS capture, or a file that can be imported
+    /// Describes a terrain file, an archive, a recording, a checkpoint, a Tacview file, a DIS capture, or a file that can be imported
     Inspect {
         /// It is recognised by its content
         file: PathBuf,
@@ -132,6 +132,8 @@ pub(super) enum Action {
     New(super::new::Options),
     /// Turns GeoJSON, KML, KMZ, GPX, MSDL, ORBAT Mapper JSON or a CSV of entities into a scenario
     Import(super::import::Options),
+    /// Writes a recording as CSV tracks, an event log, GeoJSON or Tacview ACMI
+    Export(super::export::Options),
     /// Answers questions about elevation files
     Terrain(super::terrain::Options),
     /// Measures how fast this machine runs a standard workload
@@ -319,7 +321,7 @@ fn duration(text: &str) -> Result<f64, String> {
     }
 }
 
-fn period(text: &str) -> Result<f64, String> {
+pub(super) fn period(text: &str) -> Result<f64, String> {
     Some(duration(text)?)
         .filter(|seconds| *seconds >= 1e-4)
         .ok_or_else(|| "write a time of 0.0001 s or more".to_owned())

@@ -9,7 +9,7 @@ use theatrum_net::capture::Capture;
 use theatrum_net::dis::Heights;
 use theatrum_record::{Checkpoint, Recording};
 
-use super::{capture, console, terrain};
+use super::{acmi, capture, console, terrain};
 use crate::resuming::in_file;
 
 /// A longer list is cut short, except in JSON.
@@ -17,6 +17,9 @@ const MOST_LISTED: usize = 50;
 const TERRAIN_EXTENSIONS: [&str; 8] = ["tif", "tiff", "hgt", "dt0", "dt1", "dt2", "zip", "gz"];
 
 pub(super) fn run(file: &Path, as_json: bool, heights: Heights) -> Result<(), Diagnostics> {
+    if acmi::recognises(file) {
+        return acmi::describe(file, as_json);
+    }
     let description = if Checkpoint::recognises(file) {
         Checkpoint::open(file)?.describe()
     } else if is_recording(file) {
@@ -38,7 +41,7 @@ pub(super) fn is_recording(file: &Path) -> bool {
 }
 
 /// A file of raw PDUs has no signature, so the formats that have one come first.
-fn is_capture(file: &Path) -> bool {
+pub(super) fn is_capture(file: &Path) -> bool {
     let is_named_so = has_extension(file, &["pcap", "pcapng", "cap"]);
     file.is_file()
         && !is_packed(file)
@@ -83,6 +86,8 @@ pub(super) fn refuse_other_files(file: &Path) -> Result<(), Diagnostic> {
         ("a recording", "play it with `theatrum replay FILE`")
     } else if is_toml || !file.is_file() {
         return Ok(());
+    } else if acmi::recognises(file) {
+        ("a Tacview recording", "play it with `theatrum replay FILE`")
     } else if is_packed(file) {
         (
             "an archive",
@@ -100,11 +105,11 @@ pub(super) fn refuse_other_files(file: &Path) -> Result<(), Diagnostic> {
     Err(Diagnostic::new(format!("this is {what}, not a scenario"), remedy).in_file(file.display()))
 }
 
-fn has_extension(file: &Path, known: &[&str]) -> bool {
+pub(super) fn has_extension(file: &Path, known: &[&str]) -> bool {
     file.extension().is_some_and(|own| known.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
-fn lines(description: &Value) -> String {
+pub(super) fn lines(description: &Value) -> String {
     let entries =
         || description.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
     let width = entries().map(|(key, _)| key.len()).max().unwrap_or_default() + 2;

@@ -3,12 +3,14 @@
 // The wall clock only paces and measures a run.
 #![allow(clippy::disallowed_methods)]
 
+mod acmi;
 mod arguments;
 mod bench;
 mod capture;
 mod check;
 mod console;
 mod editing;
+mod export;
 mod import;
 mod inspect;
 mod network;
@@ -65,6 +67,7 @@ impl SimulationBuilder {
             }
             Action::New(options) => new::run(&options, &self.registry),
             Action::Import(options) => import::run(&options),
+            Action::Export(options) => export::run(&self, &options),
             Action::Terrain(options) => terrain::run(&options),
             Action::Bench(options) => bench::run(self, &options),
         };

@@ -22,6 +22,10 @@ pub(super) fn run(
 }
 
 fn verify(builder: &SimulationBuilder, file: &Path) -> Result<(), Fault> {
+    if super::acmi::recognises(file) {
+        let cause = "an ACMI file holds only what was seen, so it cannot be simulated again";
+        return Err(Fault::new(cause, "leave out --verify"));
+    }
     let recording = Recording::open(file)?;
     let Setup { release, rate, .. } = &**recording.setup();
     let is_older = release != Setup::RELEASE;

@@ -13,6 +13,7 @@ mod connections;
 mod control_flow;
 mod detection;
 mod editing;
+mod exporting;
 mod http;
 mod importing;
 mod library;

@@ -1,32 +1,44 @@
 //! Ctrl-C and SIGTERM, which end a run after its frame so that files are closed properly.
 
-use std::sync::Arc;
+use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use theatrum_core::Fault;
 
 use crate::cli::console;
 
-pub(super) struct Interrupt(Arc<AtomicBool>);
+static IS_RAISED: AtomicBool = AtomicBool::new(false);
+
+pub(in crate::cli) struct Interrupt(());
 
 impl Interrupt {
+    /// A process has one handler, which each stage of a command may ask for.
     pub fn catch() -> Self {
-        let raised = Arc::new(AtomicBool::new(false));
-        let flag = raised.clone();
-        let handler = move || {
+        static CAUGHT: Once = Once::new();
+        let handler = || {
             // A second signal is the way out of a frame that does not end.
-            if flag.swap(true, Ordering::Relaxed) {
+            if IS_RAISED.swap(true, Ordering::Relaxed) {
                 std::thread::sleep(std::time::Duration::from_secs(3));
                 std::process::exit(1);
             }
         };
-        if let Err(error) = ctrlc::set_handler(handler) {
-            console::note(format_args!(
-                "warning: Ctrl-C will not close the output files properly: {error}"
-            ));
-        }
-        Self(raised)
+        CAUGHT.call_once(|| {
+            if let Err(error) = ctrlc::set_handler(handler) {
+                console::note(format_args!(
+                    "warning: Ctrl-C will not close the output files properly: {error}"
+                ));
+            }
+        });
+        Self(())
     }
 
     pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        IS_RAISED.load(Ordering::Relaxed)
+    }
+
+    /// For work that is of no use unless it is whole.
+    pub fn check(&self) -> Result<(), Fault> {
+        let fault = || Fault::new("it was interrupted, and nothing was written", "run it again");
+        if self.is_raised() { Err(fault()) } else { Ok(()) }
     }
 }

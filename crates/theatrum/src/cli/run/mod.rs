@@ -25,6 +25,7 @@ use crate::loading::Source;
 use crate::resuming::in_file;
 use crate::{Simulation, SimulationBuilder};
 use conducting::conduct;
+pub(super) use interrupt::Interrupt;
 pub(super) use opening::edit;
 pub(super) use replaying::replay;
 pub(super) use watching::view;

@@ -11,7 +11,7 @@ use crate::SimulationBuilder;
 use crate::cli::arguments::RunOptions;
 use crate::cli::network::GroundOptions;
 use crate::cli::session::Session;
-use crate::cli::{console, inspect};
+use crate::cli::{acmi, console, inspect};
 use crate::replaying::{self, Stage};
 use crate::resuming::in_file;
 
@@ -28,6 +28,9 @@ pub(in crate::cli) fn replay(
     } else if Checkpoint::recognises(file) {
         let remedy = "go on from it with `theatrum run FILE`";
         Err(in_file(Fault::new("this is a checkpoint, which has one moment", remedy), Some(file)))
+    } else if acmi::recognises(file) {
+        let recording = acmi::convert(&configure(builder.clone(), options), file)?;
+        play(builder, (recording.path(), at), file, ground, options)
     } else if inspect::is_recording(file) {
         play(builder, (file, at), file, ground, options)
     } else {
@@ -57,8 +60,10 @@ fn play(
         .then(|| watching::empty_world(builder.clone(), "", ground, options))
         .transpose()?;
     let stage = Stage { time, surface: other.as_ref().map(|other| other.surface().clone()) };
+    let as_named = |fault: &Diagnostic| fault.clone().in_file(original.display());
     let (playback, mut simulation) =
-        replaying::open(&configure(builder, options), recording, stage)?;
+        replaying::open(&configure(builder, options), recording, stage)
+            .map_err(|faults| faults.faults().iter().map(as_named).collect::<Diagnostics>())?;
     console::warn_once_each(simulation.warnings());
     simulation.input_files.extend(other.iter().flat_map(|other| other.input_files.clone()));
     simulation.input_files.push(original.to_owned());

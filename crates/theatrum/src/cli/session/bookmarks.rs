@@ -30,7 +30,7 @@ pub(in crate::cli) struct Bookmarks {
 }
 
 impl Bookmarks {
-    pub(super) fn of_replay(recording: &Recording, played: &Path) -> Self {
+    pub fn of_replay(recording: &Recording, played: &Path) -> Self {
         let file = played.with_added_extension("bookmarks.json");
         let (stored, file) = match read(&file) {
             Ok(stored) => (stored, Ok(file)),

@@ -12,7 +12,7 @@ use theatrum_record::{Debrief, Past, Playback};
 
 use super::editing::Editor;
 use crate::Simulation;
-use bookmarks::Bookmarks;
+pub(super) use bookmarks::Bookmarks;
 
 pub(super) struct Session {
     pub editor: Editor,
