@@ -120,11 +120,12 @@ fn refused(fault: Fault) -> Failure {
 
 /// The world knows only its own commands.
 fn suggest_the_hosts(fault: Fault, name: &str) -> Fault {
-    let is_unknown = fault.cause().starts_with("unknown command");
-    match nearest(name, Edit::NAMES.into_iter().chain(Travel::NAMES))
-        .filter(|_| is_unknown && !fault.remedy().starts_with("did you"))
-    {
-        Some(edit) => fault.with_remedy(format!("did you mean {edit:?}?")),
+    let is_unknown = fault.located_cause().starts_with("command: unknown");
+    let the_worlds = fault.remedy().strip_prefix("did you mean \"");
+    let the_worlds = the_worlds.and_then(|rest| rest.split('"').next());
+    let known = the_worlds.into_iter().chain(Edit::NAMES).chain(Travel::NAMES);
+    match nearest(name, known).filter(|_| is_unknown).map(str::to_owned) {
+        Some(meant) => fault.with_remedy(format!("did you mean {meant:?}?")),
         None => fault,
     }
 }

@@ -6,10 +6,12 @@ use utoipa::ToSchema;
 
 use super::log::Entry;
 use super::roll::{Number, Party, Roll};
-use super::{DAMAGED, DESTROYED, DETECTED, Debrief, TASK_FAILED};
+use super::{DAMAGED, DESTROYED, DETECTED, Debrief};
 use crate::rounded;
 
 const MOST_MARKS: usize = 300;
+const MINOR: [EventKind; 5] =
+    [DAMAGED, EventKind::EMBARKED, EventKind::DISEMBARKED, EventKind::COLLIDED, EventKind::COMMENT];
 
 /// An event, with the objects that it concerns.
 #[derive(Serialize, ToSchema)]
@@ -62,7 +64,7 @@ impl Marks {
             Rank::Loss
         } else if kind == EventKind::SIGNAL || kind == EventKind::ENDED {
             Rank::Signal
-        } else if [DAMAGED, TASK_FAILED, EventKind::COLLIDED, EventKind::COMMENT].contains(&kind) {
+        } else if MINOR.contains(&kind) {
             Rank::Minor
         } else {
             return;
@@ -96,7 +98,7 @@ impl Marks {
 
 impl Debrief {
     /// At most 300 events in the order of their times: each force's first contacts and first shot,
-    /// losses, signals, damage and failed tasks.
+    /// losses, signals, damage, embarking, collisions and comments.
     pub fn marks(&self) -> Vec<Mark> {
         self.marks.kept.iter().map(|(_, entry)| self.tell(entry)).collect()
     }

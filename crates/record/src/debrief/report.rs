@@ -12,7 +12,7 @@ use super::strength::Strength;
 use super::{DAMAGED, DESTROYED, Debrief};
 use crate::rounded;
 
-const MOST_ROWS: usize = 2000;
+const MOST_ROWS: usize = 5000;
 
 /// Strengths, and who detected and who hit whom.
 #[derive(Serialize, ToSchema)]
@@ -25,7 +25,7 @@ pub struct DebriefReport {
     /// What is left out for want of room.
     notes: Vec<String>,
     strength: Vec<Strength>,
-    /// In the order of their first times.
+    /// Those between forces, in the order of their first times.
     detections: Vec<Detection>,
     /// In the order of their first times.
     engagements: Vec<Engagement>,
@@ -82,7 +82,7 @@ impl Debrief {
     fn detections(&self, notes: &mut Vec<String>) -> Vec<Detection> {
         let (mut rows, mut places) = (Vec::new(), BTreeMap::new());
         let mut is_cut = false;
-        for entry in self.entries(Topic::Contact).chain(self.entries(Topic::OwnContact)) {
+        for entry in self.entries(Topic::Contact) {
             let Some(pair) = entry.object.zip(entry.other) else { continue };
             if rows.len() < MOST_ROWS {
                 places.entry(pair).or_insert_with(|| {
@@ -96,12 +96,7 @@ impl Debrief {
                 None => is_cut = true,
             }
         }
-        notes.extend(
-            is_cut.then(|| {
-                format!("Only {MOST_ROWS} detections are listed: the first between forces.")
-            }),
-        );
-        rows.sort_by(|a, b| a.first.total_cmp(&b.first));
+        notes.extend(is_cut.then(|| format!("Only the first {MOST_ROWS} detections are listed.")));
         rows
     }
 
@@ -110,7 +105,13 @@ impl Debrief {
         for entry in self.entries(Topic::Shot).chain(self.entries(Topic::Harm)) {
             let (kind, time) = (self.phrases[entry.phrase].kind, rounded(entry.time, 6));
             let pair = match kind {
-                _ if kind == DAMAGED || kind == DESTROYED => (entry.other, entry.object),
+                _ if kind == DAMAGED || kind == DESTROYED => {
+                    // Its members' rows tell who did it.
+                    if entry.object.is_some_and(|object| self.roll[object].is_unit()) {
+                        continue;
+                    }
+                    (entry.other, entry.object)
+                }
                 _ if kind == EventKind::FIRED || kind == EventKind::DETONATED => {
                     (entry.object, entry.other)
                 }

@@ -54,6 +54,12 @@ pub(super) struct Subject {
     seen: Condition,
 }
 
+impl Subject {
+    pub fn is_unit(&self) -> bool {
+        self.is_actor && !self.is_counted
+    }
+}
+
 /// An object as a debrief names it.
 #[derive(Clone, Serialize, ToSchema)]
 pub(super) struct Party {
@@ -151,6 +157,10 @@ impl Roll {
             let Some(object) = present.flatten() else { continue };
             if *subject.name != *object.name() {
                 subject.name = object.name().into();
+            }
+            // A unit's damage only sums up its members'.
+            if !subject.is_counted {
+                continue;
             }
             let now = Condition::of(object);
             let before = std::mem::replace(&mut subject.seen, now);

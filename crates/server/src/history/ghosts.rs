@@ -16,13 +16,17 @@ use crate::stream::is_clamped;
 const MOST_GHOSTS: usize = 1000;
 /// Metres from its twin beyond which a ghost has parted from it.
 const APART: f64 = 1.0;
+/// The first field of a type.
+const MUNITION: u16 = 2;
 
 /// A kept branch at one moment.
 #[derive(Serialize, ToSchema)]
 pub(super) struct Ghosts {
-    /// Its own time, which is behind the run's while it catches up, and after its end.
+    /// Its own time.
     time: f64,
-    /// Its entities, but for passengers. Of over 1,000, those that differ from their twins come first.
+    /// Seconds by which that is behind the run's: while it catches up, and once it has ended.
+    behind: f64,
+    /// Up to 1,000 entities whose twins in the run are elsewhere, otherwise damaged, or gone.
     objects: Vec<Ghost>,
     /// How many more there are.
     omitted: usize,
@@ -105,11 +109,12 @@ fn is_seen(object: &Object<'_>) -> bool {
     let is_carried = |relation| object.parent(relation).is_some();
     object.kind() == ObjectKind::Entity
         && object.is_drawn()
+        && object.identity().object_type().fields()[0] != MUNITION
         && !is_carried(Relation::Embarkation)
         && !is_carried(Relation::Attachment)
 }
 
-/// Simulates a kept branch up to the present, and lists its entities.
+/// Simulates a kept branch up to the present, and lists the entities that differ.
 #[utoipa::path(
     get,
     path = "/api/v1/ghosts/{branch}",
@@ -129,16 +134,15 @@ pub(super) async fn list(
         let world = host.ghosts(branch)?;
         let seen = world.objects().filter(is_seen).map(|object| Copied::of(object, world));
         let (time, mut copies) = (world.time(), seen.collect::<Vec<_>>());
-        if copies.len() > MOST_GHOSTS {
-            let world = host.world();
-            copies.sort_by_cached_key(|copy| copy.is_like_twin(world));
-        }
-        Ok((time, copies))
+        let world = host.world();
+        copies.retain(|copy| !copy.is_like_twin(world));
+        Ok((time, world.time() - time, copies))
     });
-    let (time, copies) =
+    let (time, behind, copies) =
         copied.await?.map_err(|fault| Failure::of(StatusCode::NOT_FOUND, &fault))?;
     Ok(Json(Ghosts {
         time: rounded(time, 6),
+        behind: rounded(behind, 6),
         omitted: copies.len().saturating_sub(MOST_GHOSTS),
         objects: copies.into_iter().take(MOST_GHOSTS).map(Copied::into_ghost).collect(),
     }))

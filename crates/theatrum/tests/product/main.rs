@@ -11,6 +11,7 @@ mod command_line;
 mod configuration;
 mod connections;
 mod control_flow;
+mod debrief;
 mod detection;
 mod editing;
 mod exporting;

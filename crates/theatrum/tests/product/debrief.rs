@@ -1,0 +1,4 @@
+//! The timeline, ghosts and the debrief over HTTP.
+
+mod counting;
+mod routes;
