@@ -8,6 +8,7 @@ import "./ui/tree.css";
 import "./ui/tools.css";
 import "./ui/visuals/visuals.css";
 import { createEditing } from "./editing";
+import { addHistoryKeys } from "./history/keys";
 import { Session } from "./session";
 import { App } from "./ui/app";
 import { attachKeys } from "./ui/keys";
@@ -18,6 +19,7 @@ session.mirror.started.listen(({ scenario }) => {
   document.title = `${scenario} · Theatrum`;
 });
 attachKeys(session);
+addHistoryKeys(session);
 loadVisualsOnStart(session);
 render(<App session={session} extension={createEditing(session)} />, document.body);
 session.start();

@@ -5,6 +5,10 @@ import { Observers } from "./elements/observers";
 import { builtInVisualizers } from "./elements/visualizers";
 import mapVisuals from "./elements/visuals.json";
 import { globeVisuals, registerGlobeVisualizers } from "./globe";
+import { historyApi } from "./history/api";
+import { Debrief } from "./history/debrief";
+import { Ghosts } from "./history/ghosts";
+import { Traveller } from "./history/traveller";
 import type { MapModel } from "./map/map-model";
 import { Motion } from "./map/motion";
 import { Layout } from "./panes/layout";
@@ -46,6 +50,14 @@ export class Session {
   );
   readonly connection = new Connection(openStream, (message) => this.mirror.apply(message));
   readonly network = new NetworkMonitor(fetchNetwork, () => this.elements.count === 0);
+  readonly traveller: Traveller = new Traveller(this, historyApi);
+  readonly debrief = new Debrief(this.mirror, historyApi, () => this.traveller.isReplay);
+  readonly ghosts = new Ghosts(
+    this.mirror,
+    historyApi.ghosts,
+    (notice) => this.live && this.notify(notice),
+    () => this.knowledge.force,
+  );
 
   readonly selectionChanged = new Signal();
   readonly noticeChanged = new Signal();
@@ -66,6 +78,8 @@ export class Session {
     this.library.changed.listen(() => {
       for (const pane of this.layout.all) this.useMode(pane, pane.modeName);
     });
+    const { traveller, ghosts } = this;
+    traveller.rewound.listen(() => ghosts.show(traveller.timeline?.branches.at(-1)?.number));
   }
 
   get activePane(): Pane {
@@ -122,6 +136,7 @@ export class Session {
 
   select(object: MirroredObject | undefined): void {
     this.selectedId = object?.id;
+    if (object) this.debrief.study(object.id);
     // It would cover the inspector.
     if (object) this.network.showPanel(false);
     this.selectionChanged.emit();

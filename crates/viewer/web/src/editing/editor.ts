@@ -72,7 +72,8 @@ export class Editor {
       void this.readEntry();
     });
     session.mirror.advanced.listen(() => this.selectAwaited());
-    session.connection.changed.listen(() => void this.refresh());
+    for (const signal of [session.connection.changed, session.mirror.moved])
+      signal.listen(() => void this.refresh());
     session.sideTabChanged.listen(() => {
       if (session.sideTab === TAB && this.isEditable) this.update({ isOn: true });
     });
@@ -109,6 +110,7 @@ export class Editor {
   turn(isOn: boolean): void {
     if (!this.isEditable) return;
     this.update({ isOn, tool: undefined, draft: undefined });
+    if (isOn) this.session.debrief.show(false);
     if (isOn || this.session.sideTab === TAB) this.session.sideTab = isOn ? TAB : "Objects";
   }
 

@@ -22,6 +22,6 @@ export function createEditing(session: Session): Extension {
     tab: { title: TAB, Panel: () => h(PalettePanel, { editor }) },
     InspectorSection: ({ object }) => h(ObjectSection, { editor, object }),
     Overlay: ({ pane }) => h(EditOverlay, { editor, pointer, pane }),
-    handle: (event) => pointer.handle(event),
+    handle: (event) => !session.traveller.isReplay && pointer.handle(event),
   };
 }

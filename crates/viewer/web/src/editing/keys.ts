@@ -11,7 +11,7 @@ export function addShortcuts(editor: Editor, pointer: Pointer): void {
       keys,
       group: "Editing",
       does,
-      run: (key) => !editor.dialog && run(key),
+      run: (key) => !editor.dialog && !session.traveller.isReplay && run(key),
     });
   const removeLastPoint = () => {
     const { tool } = editor;

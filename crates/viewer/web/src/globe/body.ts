@@ -17,6 +17,12 @@ import {
 } from "./space";
 import type { Terrain } from "./terrain/terrain";
 
+/** Where a body reads its object's state, by slot. */
+export type States = Pick<
+  Mirror,
+  "latitude" | "longitude" | "altitude" | "heading" | "pitch" | "roll" | "speed" | "damage"
+>;
+
 interface State {
   place: Place;
   heading: number;
@@ -53,7 +59,7 @@ export class Body {
 
   constructor(
     readonly object: MirroredObject,
-    private readonly mirror: Mirror,
+    private readonly mirror: States,
   ) {
     this.from = this.to = this.reported();
     this.place = this.to.place;
@@ -145,6 +151,6 @@ export class Body {
   }
 }
 
-export function reportedPlace(mirror: Mirror, slot: number): Place {
+export function reportedPlace(mirror: States, slot: number): Place {
   return [mirror.latitude(slot), mirror.longitude(slot), mirror.altitude(slot)];
 }

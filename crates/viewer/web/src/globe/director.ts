@@ -1,10 +1,12 @@
 import type { Elements } from "../elements/elements";
 import type { Observer } from "../elements/observers";
+import type { Ghosts } from "../history/ghosts";
 import { Signal } from "../signal";
 import type { Mirror } from "../state/mirror";
 import type { Body } from "./body";
 import { Camera, type CameraMode, type Subject } from "./camera";
 import { Effects } from "./effects";
+import { drawGhosts } from "./ghosts";
 import type { Files } from "./models/library";
 import { Library } from "./models/library";
 import { LAYERS, type Layer, Picture } from "./picture";
@@ -20,6 +22,7 @@ export interface Sources {
   mirror: Mirror;
   elements: Elements;
   observer: Observer;
+  ghosts?: Ghosts;
   fetchHeights: FetchHeights;
   files: Files;
   warn(text: string): void;
@@ -49,7 +52,7 @@ export class Director {
   private composedAt = 0;
 
   constructor(readonly sources: Sources) {
-    const { mirror, elements, observer, files, warn, now } = sources;
+    const { mirror, elements, observer, ghosts, files, warn, now } = sources;
     this.terrain = this.newTerrain();
     this.stage = new Stage(mirror, elements, () => this.terrain);
     this.library = new Library(files, warn);
@@ -59,6 +62,7 @@ export class Director {
         this.effects.clear();
         this.picture = undefined;
       }),
+      mirror.moved.listen(() => this.effects.clear()),
       mirror.advanced.listen((slots) => this.stage.advance(slots, now())),
       elements.removed.listen((element) => this.stage.drop(element)),
       elements.effects.listen((effect) => this.effects.add(effect)),
@@ -70,6 +74,7 @@ export class Director {
         elements.rebuilt,
         observer.changed,
         this.library.changed,
+        ...(ghosts ? [ghosts.changed] : []),
       ].map((signal) => signal.listen(() => this.invalidate())),
     ];
   }
@@ -80,7 +85,8 @@ export class Director {
   }
 
   get needsFrame(): boolean {
-    return this.isStale || !this.isSettled || this.composedAt <= this.stage.restsAt;
+    const restsAt = Math.max(this.stage.restsAt, this.sources.ghosts?.restsAt ?? 0);
+    return this.isStale || !this.isSettled || this.composedAt <= restsAt;
   }
 
   /** The body whose instruments are shown, if any. */
@@ -164,7 +170,11 @@ export class Director {
     const bounds = this.sources.mirror.run?.bounds ?? null;
     picture.standIn = standInFor(stage.bodies.values(), bounds, this.picture?.standIn);
     this.drawElements(picture);
-    if (layers.has("moving")) this.effects.draw(picture, stage.radius);
+    if (layers.has("moving")) {
+      const { ghosts, elements, observer } = this.sources;
+      this.effects.draw(picture, stage.radius);
+      drawGhosts(picture, ghosts?.all ?? [], elements, observer.mode.modelSet, now);
+    }
     library.trim(picture.usedModels);
     this.picture = picture;
     return picture;

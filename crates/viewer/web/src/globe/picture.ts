@@ -1,5 +1,6 @@
 // One frame of the 3D view as plain data. Visualizers write it, and the renderer draws it.
 
+import type { GhostState } from "../history/api";
 import type { Bounds, LatLon } from "../stream/protocol";
 import type { Body } from "./body";
 import type { Library } from "./models/library";
@@ -110,6 +111,7 @@ export class Picture {
   readonly puffs: Puff[] = [];
   readonly badges: Badge[] = [];
   readonly captions: Caption[] = [];
+  readonly ghosts: { state: GhostState; body: Body }[] = [];
   readonly usedModels = new Set<Model>();
   /** The line or outline of each route and area, as drawn. */
   readonly outlines = new Map<Body, Line[]>();

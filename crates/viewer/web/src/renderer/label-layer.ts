@@ -1,11 +1,13 @@
 import { cssColour } from "../elements/forces";
 import { printable } from "../elements/names";
 import type { Drawable, Label } from "../elements/scene";
+import type { Ghosts } from "../history/ghosts";
 import { Declutter } from "../map/declutter";
 import type { MapModel } from "../map/map-model";
 import { type Point, project } from "../map/mercator";
 import { Surroundings } from "../map/tracing";
 import type { Caption } from "./figure-layer";
+import { GhostPen } from "./ghost-pen";
 
 const MOST_LABELS = 150;
 /** With more symbols in view than this, only places and the selected object are named. */
@@ -29,7 +31,7 @@ interface PlacedLabel {
   offset: Point;
 }
 
-/** Text and the selection mark, on a 2D canvas over the map. */
+/** Text, ghosts and the selection mark, on a 2D canvas over the map. */
 export class LabelLayer {
   readonly canvas = document.createElement("canvas");
   private readonly context: CanvasRenderingContext2D;
@@ -37,10 +39,17 @@ export class LabelLayer {
   private taken: Declutter | undefined;
   private placed: PlacedLabel[] = [];
 
-  constructor(private readonly map: MapModel) {
+  private readonly ghostPen: GhostPen;
+  private symbolScale = 1;
+
+  constructor(
+    private readonly map: MapModel,
+    private readonly ghosts: Ghosts,
+  ) {
     const context = this.canvas.getContext("2d");
     if (!context) throw new Error("the browser gave no 2D canvas");
     this.context = context;
+    this.ghostPen = new GhostPen(context);
     this.canvas.className = "labels";
   }
 
@@ -63,6 +72,7 @@ export class LabelLayer {
     }
 
     this.taken = space;
+    this.symbolScale = symbolScale;
     this.placed = [];
     const place = (label: Label, style: typeof LABEL, radius: number) => {
       if (this.placed.length === MOST_LABELS || !mode.shows(label.visualType)) return;
@@ -92,6 +102,7 @@ export class LabelLayer {
     const { view, motion, scene } = this.map;
     const at = { x: 0, y: 0 };
     context.clearRect(0, 0, view.width, view.height);
+    this.drawGhosts(now);
     context.lineJoin = "round";
     context.textBaseline = "middle";
     context.strokeStyle = HALO;
@@ -108,6 +119,25 @@ export class LabelLayer {
     }
     this.drawCaptions(captions);
     for (const slot of marked) this.drawSelectionMark(motion.locateOnScreen(slot, now, view, at));
+  }
+
+  private drawGhosts(now: number): void {
+    const { view, motion, mirror, elements } = this.map;
+    const seen = this.ghosts.all.flatMap((ghost) => {
+      const at = this.map.pixelOf(ghost.stanceAt(now).place);
+      const slot = elements.get(ghost.state.id)?.object.slot;
+      const twin =
+        slot === undefined
+          ? undefined
+          : {
+              at: motion.locateOnScreen(slot, now, view, { x: 0, y: 0 }),
+              damage: mirror.damage(slot),
+            };
+      const isInView = [at, twin?.at].some((end) => end && view.contains(end, SYMBOL_RADIUS));
+      return isInView ? { state: ghost.state, at, twin } : [];
+    });
+    if (seen.length > 0)
+      this.ghostPen.draw(seen, this.symbolScale, new Declutter(view), this.taken);
   }
 
   /** Those of a group of like vehicles would lie on each other, so only the first is written. */

@@ -1,5 +1,6 @@
 import { Camera, Scene, Vector2, WebGLRenderer } from "three";
 import type { Drawable } from "../elements/scene";
+import type { Ghosts } from "../history/ghosts";
 import type { MapModel } from "../map/map-model";
 import { clamp } from "../map/mercator";
 import type { MirroredObject } from "../state/mirror";
@@ -54,15 +55,16 @@ export class MapRenderer {
   private changedSinceSurvey = true;
 
   /** Gives nothing if the browser has no WebGL 2. */
-  static create(host: HTMLElement, map: MapModel): MapRenderer | undefined {
+  static create(host: HTMLElement, map: MapModel, ghosts: Ghosts): MapRenderer | undefined {
     const canvas = document.createElement("canvas");
     const context = canvas.getContext("webgl2", { antialias: false, depth: false, alpha: false });
-    return context ? new MapRenderer(host, map, canvas, context) : undefined;
+    return context ? new MapRenderer(host, map, ghosts, canvas, context) : undefined;
   }
 
   private constructor(
     private readonly host: HTMLElement,
     private readonly map: MapModel,
+    private readonly ghosts: Ghosts,
     canvas: HTMLCanvasElement,
     context: WebGL2RenderingContext,
   ) {
@@ -89,7 +91,7 @@ export class MapRenderer {
       iconLayer(scene.symbols, observer, atlas, moving),
       iconLayer(scene.dots, observer, atlas, moving),
     ];
-    this.labels = new LabelLayer(map);
+    this.labels = new LabelLayer(map, ghosts);
     this.stage.add(
       this.land.group,
       this.relief.group,
@@ -107,6 +109,7 @@ export class MapRenderer {
       mirror.traitsChanged,
       elements.removed,
       elements.effects,
+      ghosts.changed,
     ]) {
       signal.listen(redraw);
     }
@@ -141,7 +144,7 @@ export class MapRenderer {
   private draw(): void {
     const { view, motion, mirror } = this.map;
     const now = motion.now();
-    const gliding = now < motion.restsAt;
+    const gliding = now < Math.max(motion.restsAt, this.ghosts.restsAt);
     this.drawRequested = false;
     if (!this.map.isShown) return;
     this.matchSize();

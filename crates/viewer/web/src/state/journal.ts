@@ -9,7 +9,7 @@ const DEPARTED_KEPT = 400;
 /** What can be told of another force's object by looking at it. */
 const PLAIN_TO_SEE = ["fired", "damaged", "destroyed"];
 
-interface Entry {
+export interface Entry {
   event: SimEvent;
   /** That of its object, if that is known. */
   force: string | undefined;
@@ -40,6 +40,21 @@ export class Journal {
       this.pending = [];
       this.changed.emit();
     });
+  }
+
+  forgetFrom(time: number): void {
+    this.entries = this.entries.filter(({ event }) => event.time < time);
+    this.changed.emit();
+  }
+
+  /** Fills the gap that a move to `time` has left, from those events that are known of it. */
+  recall(known: Entry[], time: number): void {
+    const earlier = this.entries.filter(({ event }) => event.time < time);
+    const since = earlier.at(-1)?.event.time ?? -Infinity;
+    const missed = known.filter(({ event }) => event.time > since && event.time < time);
+    this.entries = [...earlier, ...missed, ...this.entries.slice(earlier.length)];
+    this.entries = this.entries.slice(-EVENTS_KEPT);
+    this.changed.emit();
   }
 
   /** Newest first. Given a force, only those that it could know of. */

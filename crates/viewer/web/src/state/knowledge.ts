@@ -37,7 +37,8 @@ export class Knowledge {
     private readonly elements: Elements,
     private readonly fetchTracks: (force: string) => Promise<KnownTrack[]>,
   ) {
-    mirror.started.listen(() => this.force && this.choose(this.force));
+    for (const signal of [mirror.started, mirror.moved])
+      signal.listen(() => this.force && this.choose(this.force));
   }
 
   choose(force: string | undefined): void {

@@ -35,6 +35,8 @@ export class Mirror {
 
   /** A run begins, or begins again after a lost connection. All its objects have been removed. */
   readonly started = new Signal<Hello>();
+  /** The same run is at another time, which is given. Its objects have gone, and are about to be placed again. */
+  readonly moved = new Signal<number>();
   /** An object has its description and its first state. */
   readonly placed = new Signal<MirroredObject>();
   /** A placed object has gone. Its last state can still be read. */
@@ -56,11 +58,14 @@ export class Mirror {
   private readonly freeSlots: number[] = [];
   private readonly states = new Table(RECORD_BYTES);
   private changedSlots = new Uint32Array(0);
+  /** After a move, the old objects stay until the next frame, so that views are never blank. */
+  private move: { time: number; leaving: MirroredObject[] } | undefined;
 
   apply(message: Message): void {
     switch (message.type) {
       case "hello":
-        this.start(message);
+        if (message.is_move) this.beginMove(message.time ?? 0);
+        else this.start(message);
         break;
       case "added":
         for (const description of message.objects) this.add(description);
@@ -144,12 +149,29 @@ export class Mirror {
   }
 
   private start(hello: Hello): void {
-    for (const object of this.bySlot) if (object) this.remove(object.key);
-    this.slotByKey = [];
+    for (const object of this.streamed()) this.release(object);
+    [this.slotByKey, this.move] = [[], undefined];
     this.freeSlots.sort((a, b) => b - a);
     this.clock = undefined;
     this.run = hello;
     this.started.emit(hello);
+  }
+
+  private streamed(): MirroredObject[] {
+    return this.bySlot.flatMap((object) => (object && !isPlacedByHand(object) ? object : []));
+  }
+
+  private beginMove(time: number): void {
+    this.move = { time, leaving: this.streamed() };
+    this.slotByKey = [];
+  }
+
+  private finishMove(): void {
+    const { move } = this;
+    if (!move) return;
+    this.move = undefined;
+    for (const object of move.leaving) this.release(object);
+    this.moved.emit(move.time);
   }
 
   private add(description: Description): void {
@@ -188,6 +210,7 @@ export class Mirror {
 
   private advance({ clock, records }: Frame): void {
     this.clock = clock;
+    this.finishMove();
     const count = records.byteLength / RECORD_BYTES;
     if (this.changedSlots.length < count) this.changedSlots = new Uint32Array(2 * count);
     const states = this.states.data;

@@ -17,6 +17,8 @@ export class Connection {
   private retryMs = FIRST_RETRY_MS;
   private sentView = "null";
   private wantsContacts = false;
+  /** The run that this socket last told of. */
+  private run: number | undefined;
 
   constructor(
     private readonly openSocket: () => Socket,
@@ -30,6 +32,7 @@ export class Connection {
     socket.onclose = () => this.retry();
     this.socket = socket;
     this.sentView = "null";
+    this.run = undefined;
   }
 
   /** Says where frequent updates are wanted; `null` is everywhere. Repeats are not sent. */
@@ -61,8 +64,12 @@ export class Connection {
       return;
     }
     if (!message) return;
-    this.deliver(message);
     if (message.type === "hello") {
+      if (this.run !== undefined && message.run === this.run) message.is_move = true;
+      this.run = message.run;
+    }
+    this.deliver(message);
+    if (message.type === "hello" && !message.is_move) {
       this.retryMs = FIRST_RETRY_MS;
       if (this.wantsContacts) this.sendWants();
       this.become({ state: "live" });

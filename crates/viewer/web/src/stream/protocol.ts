@@ -47,6 +47,12 @@ export interface Bounds {
 export interface Hello {
   type: "hello";
   format: number;
+  /** Counts the server's restarts. */
+  run?: number;
+  /** Simulated seconds when the run started or was moved. */
+  time?: number;
+  /** Never from the server: the last greeting on this socket was of the same run. */
+  is_move?: boolean;
   scenario: string;
   start: string;
   centre: LatLon;

@@ -3,6 +3,8 @@ import type { Link } from "../stream/connection";
 import type { Warnings } from "../warnings";
 import { EmptyWorld } from "./empty-world";
 import type { Extension } from "./extension";
+import { DebriefPanel } from "./history/debrief-panel";
+import { TimelineBar } from "./history/timeline-bar";
 import { useSignals } from "./hooks";
 import { IconButton } from "./icon-button";
 import { Inspector } from "./inspector";
@@ -13,25 +15,30 @@ import { SideBar } from "./side-bar";
 import { TopBar } from "./top-bar";
 
 export function App({ session, extension }: { session: Session; extension: Extension }) {
-  const { layout } = session;
-  useSignals([layout.changed]);
+  const { layout, debrief } = session;
+  useSignals([layout.changed, debrief.changed]);
   const isSplit = layout.open.length > 1;
   return (
     <>
       <TopBar session={session} extension={extension} />
-      <SideBar session={session} extension={extension} />
+      {debrief.isOpen ? (
+        <DebriefPanel session={session} />
+      ) : (
+        <SideBar session={session} extension={extension} />
+      )}
       <main data-split={isSplit}>
         {layout.all.map((pane, index) => (
           <PanePanel key={index} session={session} pane={pane} extension={extension} />
         ))}
         <EmptyWorld session={session} />
-        {!isSplit && <Inspector session={session} extension={extension} />}
+        {!isSplit && !debrief.isOpen && <Inspector session={session} extension={extension} />}
         <NetworkPanel network={session.network} />
         <div class="messages">
           <WarningList warnings={session.warnings} />
           <Banner session={session} />
         </div>
       </main>
+      <TimelineBar session={session} />
     </>
   );
 }

@@ -102,6 +102,7 @@ export function attachKeys(session: Session): void {
 
 function focusSearch(session: Session): void {
   session.sideTab = "Objects";
+  session.debrief.show(false);
   const focus = () => document.getElementById(SEARCH_ID)?.focus();
   focus();
   // Once more, in case its tab has yet to be rendered.

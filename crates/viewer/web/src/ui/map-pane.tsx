@@ -19,15 +19,15 @@ export function MapPane({ session, pane }: { session: Session; pane: Pane }) {
       host.clientWidth > 0 && map.view.resize(host.clientWidth, host.clientHeight);
     measure();
     map.view.covered = () => {
-      const { panes, network, selected } = session;
-      const inspector = selected && panes.length === 1 ? "inspector" : undefined;
+      const { panes, network, selected, debrief } = session;
+      const inspector = selected && panes.length === 1 && !debrief.isOpen ? "inspector" : undefined;
       return coveredEdges(
         host,
         network.isPanelOpen && pane === panes.at(-1) ? "network" : inspector,
       );
     };
     new ResizeObserver(measure).observe(host);
-    const renderer = MapRenderer.create(host, map);
+    const renderer = MapRenderer.create(host, map, session.ghosts);
     session.selectionChanged.listen(() => renderer?.highlight(session.selected));
     renderer?.highlight(session.selected);
     setDrawing(renderer !== undefined);

@@ -20,7 +20,7 @@ const KIND_OUTLINES = new Map([
 const UNIT_TICKS = "M5.5 0v1.5M8.5 0v1.5";
 
 /** A small sign of an object's kind and force. */
-export function ObjectMark({ object }: { object: Description }) {
+export function ObjectMark({ object }: { object: Pick<Description, "kind" | "force"> }) {
   const colour = cssColour(object.kind === "marker" ? DOT_COLOUR : forceColour(object.force));
   const outline = KIND_OUTLINES.get(object.kind);
   return (

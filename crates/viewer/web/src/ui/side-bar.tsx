@@ -18,10 +18,11 @@ export function SideBar({ session, extension }: { session: Session; extension: E
   useSignals([
     session.sideTabChanged,
     knowledge.changed,
+    session.traveller.changed,
     session.layout.changed,
     session.selectionChanged,
   ]);
-  const { tab } = extension;
+  const tab = session.traveller.isReplay ? undefined : extension.tab;
   const open = session.sideTab;
   // Over half a pane, it would hide most of it.
   const holdsInspector = session.panes.length > 1 && session.selected !== undefined;

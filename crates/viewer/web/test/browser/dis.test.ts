@@ -89,6 +89,12 @@ describe("DIS traffic in a browser", () => {
     await page.getByText("truncated").first().waitFor();
   });
 
+  test("rewinding says why it cannot be done", async () => {
+    await page.keyboard.press("[");
+    await page.getByRole("alert").getByText("A connection is open").waitFor();
+    await page.getByRole("alert").getByRole("button", { name: "Close" }).click();
+  });
+
   test("markup from the network stays text", async () => {
     traffic = [comment(MARKUP)];
     await page.getByRole("region", { name: "Objects" }).getByText(MARKING).click();

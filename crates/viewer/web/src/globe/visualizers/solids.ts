@@ -1,5 +1,6 @@
 // Visualizers that give an object a body: models and markers.
 
+import type { VisualizerDefinition } from "../../elements/definitions";
 import type { VisualizerContext } from "../../elements/factory";
 import { forceColour } from "../../elements/forces";
 import { displayName, printable } from "../../elements/names";
@@ -17,6 +18,14 @@ const LIVERIES = new Map([
 ]);
 const PLASTERS = [0xece3d0, 0xe6cfa8, 0xf1eee6, 0xdfbfa4, 0xd5d3c8];
 const SOOT = { none: 0, slight: 0.2, moderate: 0.45, destroyed: 0.93 };
+const GHOST_LOOK: Look = {
+  livery: 0xffffff,
+  marking: 0xffffff,
+  tint: 0xd4c4ff,
+  opacity: 0.24,
+  isUnlit: true,
+  soot: 0,
+};
 const LEAST_PIXELS = 0.35;
 const HIGHEST_SHADOW = 150;
 /** Degrees a second. Slower than life, so that blades are seen to turn and do not strobe. */
@@ -25,24 +34,10 @@ const SPINS = { rotor: -800, "tail-rotor": 1500, propeller: 1700, radar: 140 };
 /** `model` names a stock model. `file` is glTF, with `scale`; the stock model stands in for it. */
 export const drawModel: Draw = (picture, body, context) => {
   const { definition, object } = context;
-  const { library, view } = picture;
-  const { structure, posture } = object.traits;
+  const { view } = picture;
   const isPerson = object.entity_type.startsWith("3:");
   const isDestroyed = body.damage === "destroyed";
-  const loaded = typeof definition.file === "string" ? library.modelIn(definition.file) : undefined;
-  const name = typeof definition.model === "string" ? definition.model : "crate";
-  const stock = () => library.named(name, structure, isPerson && isDestroyed ? "prone" : posture);
-  const model = loaded ?? stock();
-  const size = loaded || definition.file === undefined ? numberOr(definition.scale, 1) : 1;
-  body.model =
-    size === 1
-      ? model
-      : {
-          ...model,
-          radius: model.radius * size,
-          top: model.top * size,
-          eye: scale(model.eye, size),
-        };
+  const { model, size } = fitModel(picture, body, definition);
   // Where a force last saw something, there is only a symbol.
   if (object.is_last_seen) return;
   if (isPerson && body.isViewpoint) return;
@@ -59,6 +54,32 @@ export const drawModel: Draw = (picture, body, context) => {
   const isNear = view.pixelsPerMetre(pose.origin) * body.radius > 3;
   if (canBurn && isNear && object.clamped && body.speed > 1) drawWake(picture, body);
 };
+
+export function drawGhostModel(picture: Picture, body: Body, definition: VisualizerDefinition) {
+  const { model, size } = fitModel(picture, body, definition);
+  const look = body.damage === "destroyed" ? { ...GHOST_LOOK, tint: 0x584a80 } : GHOST_LOOK;
+  place(picture, body, model, stretched(body.pose, [size, size, size]), look);
+}
+
+/** Chooses a body's model, and gives the body its measures. */
+function fitModel({ library }: Picture, body: Body, definition: VisualizerDefinition) {
+  const { structure, posture } = body.object.traits;
+  const isFallen = body.object.entity_type.startsWith("3:") && body.damage === "destroyed";
+  const loaded = typeof definition.file === "string" ? library.modelIn(definition.file) : undefined;
+  const name = typeof definition.model === "string" ? definition.model : "crate";
+  const model = loaded ?? library.named(name, structure, isFallen ? "prone" : posture);
+  const size = loaded || definition.file === undefined ? numberOr(definition.scale, 1) : 1;
+  body.model =
+    size === 1
+      ? model
+      : {
+          ...model,
+          radius: model.radius * size,
+          top: model.top * size,
+          eye: scale(model.eye, size),
+        };
+  return { model, size };
+}
 
 export const drawMarker: Draw = (picture, body, context) => {
   const { marker, appearance } = context.object.traits;

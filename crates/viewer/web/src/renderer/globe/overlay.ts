@@ -1,4 +1,4 @@
-import { reportedPlace } from "../../globe/body";
+import { type Body, reportedPlace } from "../../globe/body";
 import type { Director } from "../../globe/director";
 import type { Spot } from "../../globe/picking";
 import type { Badge, Caption, Picture } from "../../globe/picture";
@@ -12,6 +12,9 @@ const MOST_LABELS = 36;
 const MOST_LABELS_TRIED = 200;
 /** A model that looks larger than this needs no brackets to be found. */
 const LARGEST_BRACKETS = 90;
+/** A ghost whose model is fewer pixels long has a symbol too. */
+const SMALLEST_GHOST_MODEL = 26;
+const GHOST_SYMBOL_SCALE = 0.8;
 
 interface Sighted<T> {
   item: T;
@@ -41,6 +44,7 @@ export class Overlay {
     if (this.director.layers.has("moving")) this.markDistant();
     this.drawBadges();
     this.drawCaptions();
+    this.drawGhosts();
     this.markSelection();
     return this.pen.spots;
   }
@@ -112,6 +116,19 @@ export class Overlay {
       labels++;
       if (!isName) notes.add(item.text);
     }
+  }
+
+  private drawGhosts(): void {
+    const { picture } = this;
+    const middle = ({ pose, top }: Body) => along(pose.origin, pose.z, top * 0.4);
+    const seen = picture.ghosts.flatMap(({ state, body }) => {
+      const at = this.pixelOf(middle(body));
+      const real = picture.bodyOf(state.id);
+      const twin = real && { at: picture.view.pixelOf(middle(real)), damage: real.damage };
+      const pixels = picture.view.pixelsPerMetre(body.pose.origin) * body.radius * 2;
+      return at ? { state, at, twin, isEmbodied: pixels > SMALLEST_GHOST_MODEL } : [];
+    });
+    this.pen.ghosts.draw(seen, GHOST_SYMBOL_SCALE, this.declutter);
   }
 
   private markSelection(): void {

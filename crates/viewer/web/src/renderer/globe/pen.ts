@@ -5,6 +5,7 @@ import type { Badge, Caption } from "../../globe/picture";
 import type { Declutter } from "../../map/declutter";
 import type { Point } from "../../map/mercator";
 import type { MirroredObject } from "../../state/mirror";
+import { GhostPen } from "../ghost-pen";
 
 export const SYMBOL_SIZE = 21;
 export const MOST_SYMBOLS = 500;
@@ -18,7 +19,11 @@ export class Pen {
   spots: Spot[] = [];
   private readonly pictures = new Map<string, { canvas: HTMLCanvasElement; anchor: Point }>();
 
-  constructor(private readonly context: CanvasRenderingContext2D) {}
+  readonly ghosts: GhostPen;
+
+  constructor(private readonly context: CanvasRenderingContext2D) {
+    this.ghosts = new GhostPen(context);
+  }
 
   /** For what is behind a hill, or only remembered. */
   setFaint(isFaint: boolean): void {

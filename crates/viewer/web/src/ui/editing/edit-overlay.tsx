@@ -47,18 +47,36 @@ export function EditOverlay({
           {[...new Set(notes)].map((note) => (
             <p key={note}>{note}</p>
           ))}
-          {status?.has_ended && (
-            <p>
-              The run has reached its end.{" "}
-              <button type="button" class="link" onClick={() => restart(editor)}>
-                Start again
-              </button>
-            </p>
-          )}
+          {status?.has_ended && <Ending editor={editor} />}
         </div>
       )}
       {menu?.pane === pane && <OrderMenu editor={editor} menu={menu} />}
     </div>
+  );
+}
+
+function Ending({ editor }: { editor: Editor }) {
+  const { traveller, debrief } = editor.session;
+  useSignals([debrief.changed, traveller.changed]);
+  const { isReplay } = traveller;
+  return (
+    <p class="ending">
+      <span>The {isReplay ? "recording" : "run"} has reached its end.</span>
+      {!debrief.isOpen && (
+        <button type="button" class="push primary" onClick={() => debrief.show(true)}>
+          Open the debrief
+        </button>
+      )}
+      {(isReplay || editor.isEditable) && (
+        <button
+          type="button"
+          class="link"
+          onClick={() => (isReplay ? traveller.goTo(0) : restart(editor))}
+        >
+          Start again
+        </button>
+      )}
+    </p>
   );
 }
 

@@ -47,6 +47,7 @@ export class GlobeHost {
       mirror,
       elements,
       observer: pane,
+      ghosts: session.ghosts,
       fetchHeights,
       files: visualFiles,
       warn: (text) => session.live && session.warnings.add(text),
