@@ -60,5 +60,6 @@ pub use uuid::Uuid;
 pub use value::Value;
 pub use workers::Workers;
 pub use world::{
-    Casting, MAX_OBJECTS, Reaction, Share, Subscription, World, WorldSettings, WorldView,
+    Casting, MAX_OBJECTS, Occluders, PhysicsKind, Reaction, Share, Solver, SolverStage,
+    Subscription, World, WorldSettings, WorldView,
 };

@@ -42,6 +42,17 @@ impl Random {
         low + (high - low) * self.fraction()
     }
 
+    /// From the normal distribution, with a mean of 0 and a standard deviation of 1.
+    pub fn normal(&mut self) -> f64 {
+        loop {
+            let (x, y) = (self.between(-1.0, 1.0), self.between(-1.0, 1.0));
+            let square = x * x + y * y;
+            if square > 0.0 && square < 1.0 {
+                return x * (-2.0 * libm::log(square) / square).sqrt();
+            }
+        }
+    }
+
     /// A whole number from 0 up to, but not including, `count`.
     pub fn below(&mut self, count: u64) -> u64 {
         ((u128::from(self.bits()) * u128::from(count)) >> 64) as u64

@@ -63,6 +63,18 @@ impl Offset {
     pub fn new(forward: f64, right: f64, up: f64) -> Self {
         Self { forward: Length(forward), right: Length(right), up: Length(up), ..Self::default() }
     }
+
+    /// The position and the orientation in body axes: x forward, y right and z down.
+    pub fn pose(&self) -> (DVec3, DQuat) {
+        let turn = |axis: DVec3, Angle(degrees): Angle| {
+            let (sine, cosine) = libm::sincos(degrees.to_radians() / 2.0);
+            DQuat::from_vec4((axis * sine).extend(cosine))
+        };
+        (
+            DVec3::new(self.forward.0, self.right.0, -self.up.0),
+            turn(DVec3::Z, self.heading) * turn(DVec3::Y, self.pitch) * turn(DVec3::X, self.roll),
+        )
+    }
 }
 
 /// Asks that an object belong to another. It replaces the object's parent in that relation.
@@ -152,18 +164,8 @@ pub(crate) struct Echelon {
 
 impl Mount {
     pub fn at(parent: Handle, offset: &Offset) -> Self {
-        let turn = |axis: DVec3, Angle(degrees): Angle| {
-            let (sine, cosine) = libm::sincos(degrees.to_radians() / 2.0);
-            DQuat::from_vec4((axis * sine).extend(cosine))
-        };
-        let orientation = turn(DVec3::Z, offset.heading)
-            * turn(DVec3::Y, offset.pitch)
-            * turn(DVec3::X, offset.roll);
-        Self {
-            parent,
-            position: DVec3::new(offset.forward.0, offset.right.0, -offset.up.0),
-            orientation,
-        }
+        let (position, orientation) = offset.pose();
+        Self { parent, position, orientation }
     }
 
     pub fn as_now(parent: Object<'_>, child: &Kinematics) -> Self {
@@ -203,6 +205,11 @@ impl<'a> Object<'a> {
     /// object's designation, or else its number in order of joining, or at the top its name.
     pub fn echelon_id(self) -> &'a str {
         self.get::<Echelon>().map_or(self.name(), |echelon| &echelon.id)
+    }
+
+    /// Whether it is attached to another object or aboard one, which then decides its pose.
+    pub fn is_carried(self) -> bool {
+        self.mount().is_some()
     }
 
     /// What decides its pose, if anything does. Attachment comes before embarkation.

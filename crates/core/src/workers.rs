@@ -50,7 +50,8 @@ impl Workers {
         }
     }
 
-    pub(crate) fn for_each<T: Send>(
+    #[doc(hidden)]
+    pub fn for_each<T: Send>(
         &self,
         items: impl Iterator<Item = T>,
         work: impl Fn(T) + Sync + Send,
@@ -58,6 +59,9 @@ impl Workers {
         match &self.0 {
             Some(pool) => {
                 let items: Vec<T> = items.collect();
+                if items.len() < 2 {
+                    return items.into_iter().for_each(work);
+                }
                 // Small pieces, so that no thread is left with a long tail of work.
                 let piece = items.len() / (pool.current_num_threads() * 32) + 1;
                 pool.install(|| items.into_par_iter().with_max_len(piece).for_each(work));

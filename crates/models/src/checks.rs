@@ -10,20 +10,20 @@ use theatrum_geo::Length;
 const HUGE: f64 = 1e9;
 
 /// Each key's value must be above zero.
-pub(crate) fn positive(settings: &[(&str, f64)]) -> Result<(), Fault> {
+pub fn positive(settings: &[(&str, f64)]) -> Result<(), Fault> {
     settings.iter().try_for_each(|&(key, value)| {
         require(key, value, (1.0 / HUGE..=HUGE).contains(&value), "above 0")
     })
 }
 
 /// Each key's value must be zero or more.
-pub(crate) fn not_negative(settings: &[(&str, f64)]) -> Result<(), Fault> {
+pub fn not_negative(settings: &[(&str, f64)]) -> Result<(), Fault> {
     settings.iter().try_for_each(|&(key, value)| {
         require(key, value, (0.0..=HUGE).contains(&value), "of 0 or more")
     })
 }
 
-pub(crate) fn at_most(key: &str, value: f64, most: f64, limit: &str) -> Result<(), Fault> {
+pub fn at_most(key: &str, value: f64, most: f64, limit: &str) -> Result<(), Fault> {
     if value <= most { Ok(()) } else { Err(impossible(key, value, &format!("of at most {limit}"))) }
 }
 
@@ -41,7 +41,7 @@ fn impossible(key: &str, value: f64, wanted: &str) -> Fault {
 }
 
 /// For `deserialize_with`: a number that cannot be negative.
-pub(crate) fn amount<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+pub fn amount<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     refuse_negative(f64::deserialize(deserializer)?)
 }
 
@@ -54,7 +54,7 @@ pub(crate) fn amounts<'de, D: Deserializer<'de>>(
 }
 
 /// For `deserialize_with`: a length that cannot be negative.
-pub(crate) fn length<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Length, D::Error> {
+pub fn length<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Length, D::Error> {
     refuse_negative(Length::deserialize(deserializer)?.0).map(Length)
 }
 

@@ -5,7 +5,8 @@
 //! manager, that asks navigation for a path and hands a goal to the controller, and that hands a
 //! [`Demand`] to the actuator.
 
-mod checks;
+#[doc(hidden)]
+pub mod checks;
 mod combat;
 mod entity;
 pub mod equipment;

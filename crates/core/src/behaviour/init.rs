@@ -120,6 +120,12 @@ impl<'a> Init<'a> {
         self.draft.layout_mut().pose_listeners |= 1 << self.part;
     }
 
+    /// Asks for calls to this part's [`before_physics`](crate::Behaviour::before_physics) and
+    /// [`after_physics`](crate::Behaviour::after_physics).
+    pub fn on_physics(&mut self) {
+        self.draft.layout_mut().physics_listeners |= 1 << self.part;
+    }
+
     /// Starts a watch, as by [`Tick::watch`]. It may be of this object.
     pub fn watch(
         &mut self,

@@ -24,7 +24,8 @@ pub(crate) struct PartKind {
     /// Puts a saved state into a column of one row.
     pub load: fn(&mut dyn Column, &mut Decoder<'_>) -> Result<(), String>,
     pub init: fn(&mut dyn Column, &mut Init<'_>) -> Result<(), Fault>,
-    pub tick_page: fn(&mut dyn Column, &mut Page<'_>),
+    /// For each [`Phase`](super::Phase).
+    pub work: [fn(&mut dyn Column, &mut Page<'_>); 3],
     pub receive: fn(&mut dyn Column, usize, &Message<'_>) -> Result<Reply, Fault>,
 }
 
@@ -58,12 +59,28 @@ impl PartKind {
                 let (state, settings) = typed_mut::<Part<B>>(column)[0].split();
                 state.init(settings, object)
             },
-            tick_page: |column, page| B::tick_page(typed_mut::<Part<B>>(column), page),
+            work: [
+                |column, page| B::tick_page(typed_mut::<Part<B>>(column), page),
+                |column, page| each_due(column, page, B::before_physics),
+                |column, page| each_due(column, page, B::after_physics),
+            ],
             receive: |column, row, message| {
                 let (state, settings) = typed_mut::<Part<B>>(column)[row].split();
                 state.receive(settings, message)
             },
         }
+    }
+}
+
+fn each_due<B: Behaviour>(
+    column: &mut dyn Column,
+    page: &mut Page<'_>,
+    hook: impl Fn(&mut B, &B::Settings, &mut Tick<'_>),
+) {
+    let parts = typed_mut::<Part<B>>(column);
+    for row in page.due() {
+        let (state, settings) = parts[row].split();
+        hook(state, settings, &mut page.object(row));
     }
 }
 

@@ -20,7 +20,7 @@ pub(crate) use kind::{Hook, PartKind, PartSpec};
 pub use message::{Afterwards, Message, NewPlan, NewTask, Placed, Refused, Reply};
 pub(crate) use outbox::{Outbox, Request};
 pub use page::Page;
-pub(crate) use runner::Turn;
+pub(crate) use runner::{Phase, Turn};
 pub use tick::Tick;
 pub(crate) use timetable::{Schedule, Timetable};
 
@@ -74,6 +74,15 @@ pub trait Behaviour: Default + Serialize + DeserializeOwned + Send + Sync + 'sta
     /// orientation than in the last, whatever moved it. `init` must [ask](Init::on_pose_change) for it.
     fn pose_changed(&mut self, _settings: &Self::Settings, _object: &mut Tick<'_>) {}
 
+    /// Is called after all parts have ticked, and before the physics step: a motor command that is
+    /// written here acts in that step. It is called in the frames in which this part ticks or is
+    /// woken, if `init` has [asked](Init::on_physics) for it.
+    fn before_physics(&mut self, _settings: &Self::Settings, _object: &mut Tick<'_>) {}
+
+    /// Is called after the physics step of those same frames. The frame has advanced, so all objects
+    /// show their new state. What is written here is current when the frame ends.
+    fn after_physics(&mut self, _settings: &Self::Settings, _object: &mut Tick<'_>) {}
+
     /// Is offered each message for the object, between ticks. Taking it wakes the part.
     fn receive(
         &mut self,
@@ -110,6 +119,8 @@ impl<B: Behaviour> Serialize for Part<B> {
 pub enum Role {
     /// Gives the object its basic components.
     State,
+    /// Builds the object's physical parts and joints.
+    Assembly,
     /// Stands between the object and other simulators.
     Network,
     /// Chooses the next task.
@@ -126,6 +137,7 @@ impl Role {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::State => "state part",
+            Self::Assembly => "assembly",
             Self::Network => "network interface",
             Self::PlanManager => "plan manager",
             Self::TaskManager => "task manager",

@@ -24,13 +24,15 @@ impl Schedule {
 #[derive(Default)]
 pub(crate) struct Timetable {
     pub rows: Vec<Schedule>,
+    /// The rows whose physics hooks are called in this frame.
+    pub hooked: RowSet,
     /// No row is due before this frame.
     earliest: u64,
 }
 
 impl Timetable {
     pub fn of(rows: Vec<Schedule>) -> Self {
-        Self { rows, earliest: 0 }
+        Self { rows, ..Self::default() }
     }
 
     /// The rows that tick in this frame, whose next ticks are booked.
@@ -52,6 +54,10 @@ impl Timetable {
         }
         self.earliest = earliest;
         due
+    }
+
+    pub fn may_be_due(&self, frame: u64) -> bool {
+        self.earliest <= frame
     }
 
     pub fn take_posed(&mut self) -> RowSet {

@@ -6,8 +6,9 @@ use crate::value::{self, Table, Value, optional};
 use crate::{Fault, Registry, Role};
 
 /// The keys that give parts, in the order in which parts tick. A behaviour's key holds a table of them.
-pub(super) const ROLES: [(&str, Role); 8] = [
+pub(super) const ROLES: [(&str, Role); 9] = [
     ("state", Role::State),
+    ("assembly", Role::Assembly),
     ("network", Role::Network),
     ("plan_manager", Role::PlanManager),
     ("task_manager", Role::TaskManager),

@@ -46,6 +46,8 @@ pub enum ObjectKind {
     Marker,
     /// A building, a runway or another thing that stays where it is built.
     Static,
+    /// A physical thing that does not act, such as a block, a wall or a robot's wheel.
+    Body,
 }
 
 impl ObjectKind {
@@ -111,6 +113,7 @@ impl ObjectType {
             (_, 17) => ObjectKind::Route,
             (_, 18) => ObjectKind::Area,
             (_, 19) => ObjectKind::Marker,
+            (_, 20) => ObjectKind::Body,
             _ => ObjectKind::Entity,
         }
     }

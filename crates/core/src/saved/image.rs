@@ -73,6 +73,9 @@ pub(crate) struct Commons {
     pub watches: Vec<(Handle, usize, Watching)>,
     /// The unit and the carrier that each remote object says that it has.
     pub claims: BTreeMap<NetworkId, [Option<NetworkId>; 2]>,
+    /// What the physics solver keeps beyond the components, in a form of its own.
+    #[serde(default)]
+    pub solver: Option<ByteBuf>,
     // What waits for the next frame.
     pub doomed: Vec<Handle>,
     pub edits: Vec<SavedEdit>,

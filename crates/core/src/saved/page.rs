@@ -21,6 +21,8 @@ pub(crate) struct SavedPage {
     is_indexed: bool,
     /// Like all listeners, a bit for each part.
     pose_listeners: u64,
+    #[serde(default)]
+    physics_listeners: u64,
     change_listeners: Vec<(String, u64)>,
     components: Vec<SavedComponent>,
     scratch: Vec<SavedScratch>,
@@ -93,6 +95,7 @@ impl SavedPage {
             objects,
             is_indexed: layout.is_indexed,
             pose_listeners: layout.pose_listeners,
+            physics_listeners: layout.physics_listeners,
             change_listeners: layout.change_listeners.iter().map(named).collect(),
             components: Vec::new(),
             scratch: Vec::new(),
@@ -162,7 +165,8 @@ impl SavedPage {
                 .timetables
                 .push(Timetable::of(part.schedules.iter().map(schedule).collect()));
         }
-        layout.pose_listeners = self.pose_listeners;
+        (layout.pose_listeners, layout.physics_listeners) =
+            (self.pose_listeners, self.physics_listeners);
         for (kind, bits) in &self.change_listeners {
             layout.change_listeners.push((registry.component_named(kind)?.id, *bits));
         }
@@ -233,7 +237,8 @@ impl SavedPart {
 pub(crate) fn checked(layout: Layout) -> Result<Arc<Layout>, Fault> {
     let listeners = layout.scratch.iter().map(|column| column.listeners);
     let listeners = listeners.chain(layout.change_listeners.iter().map(|(_, bits)| *bits));
-    let listeners = listeners.fold(layout.pose_listeners, |all, bits| all | bits);
+    let listeners =
+        listeners.fold(layout.pose_listeners | layout.physics_listeners, |all, bits| all | bits);
     let lacks_shape =
         crate::world::has_extent(&layout) && layout.component::<crate::Shape>(0).is_none();
     if layout.component::<Kinematics>(0) != Some(0) || lacks_shape {

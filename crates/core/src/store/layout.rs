@@ -38,6 +38,8 @@ pub(crate) struct Layout {
     pub is_indexed: bool,
     /// A bit for each part that is told of a new pose.
     pub pose_listeners: u64,
+    /// A bit for each part that is called before and after the physics step.
+    pub physics_listeners: u64,
     /// For a kind of component, by its id, a bit for each part that a change wakes.
     pub change_listeners: Vec<(usize, u64)>,
     pub components: Vec<ComponentColumn>,
@@ -59,6 +61,7 @@ impl Layout {
             is_sensed,
             is_indexed: true,
             pose_listeners,
+            physics_listeners: 0,
             change_listeners,
             components,
             scratch,
@@ -122,6 +125,7 @@ impl Layout {
             self.is_sensed.into(),
             self.is_indexed.into(),
             self.pose_listeners,
+            self.physics_listeners,
         ]);
         words.extend(
             [self.components.len(), self.scratch.len(), self.change_listeners.len()]

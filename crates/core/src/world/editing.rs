@@ -98,6 +98,7 @@ impl World {
     /// Changes the current frame at once.
     pub(super) fn edit(&mut self, object: Handle, edit: Edit) {
         let Some(place) = self.view.slots.place(object) else { return };
+        self.view.physics.outdate();
         self.network.note_change(object, &edit.kind);
         if let Some(journal) = &mut self.journal {
             journal.note_edit(self.view.at(place).handle(), &edit);
@@ -153,6 +154,7 @@ impl World {
         if !before.has_pose_of(&kinematics) {
             self.work[place.table as usize][place.page()].note_new_pose(&page.layout, place.row());
             table.drifted = true;
+            self.view.physics.outdate();
             self.view.grid.outdate();
         }
     }

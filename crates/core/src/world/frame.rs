@@ -2,7 +2,8 @@
 
 use super::World;
 use crate::Error;
-use crate::store::{PAGE_ROWS, Place};
+use crate::behaviour::Phase;
+use crate::store::{Layout, PAGE_ROWS, Place};
 
 impl World {
     /// Runs one frame.
@@ -40,10 +41,17 @@ impl World {
         self.write_hosts_edits();
 
         self.fire_watches()?;
-        self.tick()?;
+        self.tick(Phase::Tick)?;
+        self.tick(Phase::BeforePhysics)?;
         self.require_sound_terrain()?;
-        self.advance()?;
+        self.advance(Phase::Tick)?;
         if !self.view.is_staged {
+            self.carry_followers();
+            self.step_physics();
+        }
+        if self.view.tables.iter().any(|table| takes_part(&table.layout, Phase::AfterPhysics)) {
+            self.tick(Phase::AfterPhysics)?;
+            self.advance(Phase::AfterPhysics)?;
             self.carry_followers();
         }
         self.grant_requests();
@@ -88,14 +96,20 @@ impl World {
 
     /// Pages tick in parallel up to a serial part. Those then run here, in the order of handles, and
     /// the pages go on: so each object's parts keep their order.
-    fn tick(&mut self) -> Result<(), Error> {
+    fn tick(&mut self, phase: Phase) -> Result<(), Error> {
         let view = &self.view;
+        if !view.tables.iter().any(|table| takes_part(&table.layout, phase)) {
+            return Ok(());
+        }
         self.work.iter_mut().flatten().for_each(|work| work.next_part = 0);
         loop {
             let pages = view.pages().zip(self.work.iter_mut().flatten());
+            let pages = pages.filter_map(|(current, work)| {
+                work.has_work(phase, &current.layout, view.frame).then_some((current, work))
+            });
             self.workers
                 .for_count(view.len())
-                .for_each(pages, |(current, work)| work.tick(current, view));
+                .for_each(pages, |(current, work)| work.tick(phase, current, view));
             if let Some(failure) =
                 self.work.iter_mut().flatten().find_map(|work| work.failure.take())
             {
@@ -131,15 +145,18 @@ impl World {
         }
     }
 
-    /// Makes the next frame current.
-    fn advance(&mut self) -> Result<(), Error> {
-        let workers = self.workers.for_count(self.view.len());
+    /// Makes current what was written up to the end of a phase.
+    fn advance(&mut self, phase: Phase) -> Result<(), Error> {
+        self.view.physics.outdate();
+        // An advance is about a sixteenth of a tick's work.
+        let workers = self.workers.for_count(self.view.len() / 16);
         let pages = self
             .view
             .tables
             .iter_mut()
             .flat_map(|table| &mut table.pages)
-            .zip(self.work.iter_mut().flatten());
+            .zip(self.work.iter_mut().flatten())
+            .filter(|(current, _)| takes_part(&current.layout, phase));
         let (followed, has_journal) = (&self.network.followed, self.journal.is_some());
         workers.for_each(pages, |(current, work)| work.advance(current, followed, has_journal));
         for (current, work) in self.view.pages().zip(self.work.iter_mut().flatten()) {
@@ -154,7 +171,9 @@ impl World {
 
         let mut reshaped = Vec::new();
         for (number, pages) in self.work.iter().enumerate() {
-            if pages.iter().any(|page| !page.moved.is_clear()) {
+            if !takes_part(&self.view.tables[number].layout, phase) {
+                continue;
+            } else if pages.iter().any(|page| !page.moved.is_clear()) {
                 self.view.tables[number].drifted = true;
                 self.view.grid.outdate();
             }
@@ -166,4 +185,8 @@ impl World {
         reshaped.into_iter().for_each(|place| self.reshape(place));
         self.work.iter_mut().flatten().find_map(|work| work.failure.take()).map_or(Ok(()), Err)
     }
+}
+
+fn takes_part(layout: &Layout, phase: Phase) -> bool {
+    phase == Phase::Tick || layout.physics_listeners != 0
 }

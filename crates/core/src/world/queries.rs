@@ -51,17 +51,17 @@ impl WorldView {
         })
     }
 
-    /// Whether the straight line between two points clears the ground, the water and all buildings.
+    /// Whether the straight line between two points clears the ground, the water and all buildings and bodies.
     #[inline]
     pub fn line_of_sight(&self, from: &SightPoint, to: &SightPoint) -> bool {
         self.surface().line_of_sight(from, to)
             && !self.is_built_over(from.position(), to.position())
     }
 
-    /// Whether the straight line between two geocentric points passes through a building.
+    /// Whether the straight line between two geocentric points passes through a building or a body.
     #[inline]
     pub fn is_built_over(&self, from: DVec3, to: DVec3) -> bool {
-        self.solids.block(from, to)
+        self.solids.block(from, to) || self.is_blocked_by_bodies(from, to)
     }
 
     #[inline]
@@ -90,6 +90,7 @@ impl WorldView {
 
     /// Indexes an object that has just arrived, or a route or an area anew.
     pub(super) fn index(&mut self, place: Place) {
+        self.physics.outdate();
         let object = Object {
             page: &self.tables[place.table as usize].pages[place.page()],
             row: place.row(),

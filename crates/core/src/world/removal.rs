@@ -71,6 +71,7 @@ impl World {
         self.view.solids.remove(handle);
         self.view.work_queue.ask(handle, 0);
         self.view.grid.outdate();
+        self.view.physics.outdate();
         self.view.roster_version += 1;
         Some(last_state)
     }

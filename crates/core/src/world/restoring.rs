@@ -55,7 +55,11 @@ impl World {
         (view.board, view.work_queue) = (commons.board, commons.work_queue.revived());
         (world.doomed, world.listeners.commands) = (commons.doomed, commons.commands);
         world.pending_events = commons.events.into_events().collect();
-        Ok((world, all_altered.into_inner().unwrap_or_else(PoisonError::into_inner)))
+        let mut altered = all_altered.into_inner().unwrap_or_else(PoisonError::into_inner);
+        if commons.solver.is_some_and(|saved| !world.view.physics.restore(&saved)) {
+            altered.insert("the physics solver, which is rebuilt from the components".into());
+        }
+        Ok((world, altered))
     }
 
     /// Its slots are taken, but lead nowhere yet.
@@ -141,6 +145,7 @@ impl World {
             view.index(place);
         }
         view.grid.outdate();
+        view.physics.outdate();
     }
 
     /// Following one would never end.

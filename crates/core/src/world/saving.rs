@@ -49,6 +49,7 @@ impl World {
             lists: view.lists.save(view),
             watches: self.watches.clone(),
             claims: self.claims.parents.clone(),
+            solver: view.physics.solver.as_ref().map(|solver| solver.save().into()),
             doomed: self.doomed.clone(),
             edits,
             commands: self.listeners.commands.clone(),

@@ -10,6 +10,7 @@ use super::WorldSettings;
 use super::board::Board;
 use super::directory::Directory;
 use super::linking::Family;
+use super::physics::Physics;
 use super::work::WorkQueue;
 use crate::command::Reference;
 use crate::selection::Lists;
@@ -37,6 +38,7 @@ pub struct WorldView {
     pub(super) grid: LazyGrid,
     pub(super) extents: Extents,
     pub(super) solids: Solids,
+    pub(super) physics: Physics,
     pub(super) board: Board,
     pub(super) work_queue: WorkQueue,
     pub(super) index_filter: Option<Predicate>,
@@ -59,6 +61,7 @@ impl WorldView {
             dt: 1.0 / settings.rate,
             seed: settings.seed,
             surface: settings.surface,
+            physics: Physics::of(catalog.registry()),
             catalog,
             tables: Vec::new(),
             slots: Slots::default(),
@@ -247,6 +250,27 @@ impl WorldView {
     /// The objects whose type matches, in the order of their handles.
     pub fn of_type(&self, pattern: TypePattern) -> impl Iterator<Item = Object<'_>> {
         self.objects().filter(move |object| pattern.matches(object.identity().object_type()))
+    }
+
+    /// The objects that have a component, with it, in no defined order. Others cost nothing.
+    #[doc(hidden)]
+    pub fn having<T: crate::Component>(&self) -> impl Iterator<Item = (Object<'_>, &T)> {
+        let tables =
+            self.tables.iter().filter_map(|table| Some((table, table.layout.component::<T>(0)?)));
+        let pages =
+            tables.flat_map(|(table, index)| table.pages.iter().map(move |page| (page, index)));
+        pages.flat_map(|(page, index)| {
+            page.column::<T>(index)
+                .iter()
+                .enumerate()
+                .map(move |(row, value)| (Object { page, row }, value))
+        })
+    }
+
+    /// One object of each set that has the same kind, components and parts.
+    #[doc(hidden)]
+    pub fn examples(&self) -> impl Iterator<Item = Object<'_>> {
+        self.tables.iter().filter_map(|table| Some(Object { page: table.pages.first()?, row: 0 }))
     }
 
     #[inline]

@@ -147,6 +147,15 @@ impl Scenario {
         &self.settings
     }
 
+    /// Adds a fault in the `set` of the table that lists an object, or else of the scenario as a whole.
+    pub fn blame(&mut self, object: theatrum_core::Handle, fault: Fault) {
+        let listing = self.listings.iter().find(|listing| listing.handle == object);
+        self.faults.push(match listing {
+            Some(listing) => fault.under("set").under(listing.index).under(listing.list),
+            None => Fault::new(fault.cause(), fault.remedy()),
+        });
+    }
+
     /// Reports all its faults, and gives up its text, unless it is from a packed archive and has none.
     pub fn finish(self, report: &mut Report) -> Option<Script> {
         report.add(self.document.diagnose(self.faults));

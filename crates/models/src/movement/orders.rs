@@ -91,6 +91,25 @@ pub struct Demand {
 }
 
 impl Demand {
+    /// Makes the part that is starting the one that carries out demands on the ground, and tells the
+    /// controller what it can do: metres a second, metres a second squared and degrees a second.
+    pub fn serve(
+        object: &mut Init<'_>,
+        (cruise_speed, max_speed): (f64, f64),
+        braking: f64,
+        turn_rate: f64,
+    ) -> Result<(), Fault> {
+        let limits = Limits {
+            usual_speed: cruise_speed,
+            max_speed,
+            braking,
+            turn_rate: turn_rate.to_radians(),
+            turn_acceleration: f64::from(f32::MAX),
+            ..Limits::default()
+        };
+        limits.publish(0.0, object).map(drop)
+    }
+
     #[inline]
     pub(super) fn steer(object: &mut Tick<'_>, direction: DVec3, speed: f64) {
         if let Some(demand) = object.scratch_mut::<Self>() {

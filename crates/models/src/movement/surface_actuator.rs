@@ -10,7 +10,7 @@ use theatrum_core::{
 use theatrum_geo::{Acceleration, Cover, DVec3, LatLon, Speed, Spot, Surface, TurnRate};
 
 use super::course::{Course, fingerprint, orientation};
-use super::orders::{Limits, Obstacle, wake_if_placed};
+use super::orders::{Obstacle, wake_if_placed};
 use super::{Demand, Progress, approach};
 use crate::checks;
 
@@ -210,16 +210,9 @@ impl<G: Gear> Behaviour for SurfaceActuator<G> {
     }
 
     fn init(&mut self, settings: &Settings, object: &mut Init<'_>) -> Result<(), Fault> {
-        let limits = Limits {
-            min_speed: 0.0,
-            usual_speed: settings.cruise_speed.0,
-            max_speed: settings.max_speed.0,
-            braking: settings.braking.0,
-            turn_rate: settings.turn_rate.0.to_radians(),
-            turn_acceleration: f64::from(f32::MAX),
-            ..Limits::default()
-        };
-        self.speed = limits.publish(0.0, object)?;
+        let speeds = (settings.cruise_speed.0, settings.max_speed.0);
+        Demand::serve(object, speeds, settings.braking.0, settings.turn_rate.0)?;
+        self.speed = object.scratch::<Demand>()?.speed;
         self.course = Course::of(object.me().kinematics());
         let ground = object.world().surface().spot(self.course.at);
         *object.kinematics_mut() = self.pose(&ground);
