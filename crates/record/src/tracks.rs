@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use theatrum_core::{Damage, Kinematics, ObjectKind, WorldView};
+use theatrum_core::{Damage, Kinematics, Object, ObjectKind, WorldView};
 use theatrum_geo::Attitude;
+use theatrum_physics::{Body, Motion};
 
 use crate::rounded;
 
@@ -71,7 +72,7 @@ impl<W: Write> Tracks<W> {
         self.next_frame = next_sample(world, self.every);
         let time = rounded(world.time(), 6).to_string();
         let mut text = Vec::new();
-        for object in world.objects().filter(|object| object.kind() == ObjectKind::Entity) {
+        for object in world.objects().filter(|object| is_tracked(*object)) {
             let Pose { lat, lon, alt, heading, pitch, roll, speed } = object.kinematics().into();
             text.clear();
             write!(
@@ -94,6 +95,12 @@ impl<W: Write> Tracks<W> {
     pub fn flush(&mut self) -> io::Result<()> {
         self.csv.flush()
     }
+}
+
+/// Whether it is an entity, or a body that can move.
+pub(crate) fn is_tracked(object: Object<'_>) -> bool {
+    let is_movable = || object.get::<Body>().is_some_and(|body| body.motion() != Motion::Static);
+    object.kind() == ObjectKind::Entity || (object.kind() == ObjectKind::Body && is_movable())
 }
 
 /// The first frame at or after the next multiple of so many seconds.

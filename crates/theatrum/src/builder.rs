@@ -44,6 +44,7 @@ impl Default for SimulationBuilder {
     fn default() -> Self {
         let mut registry = Registry::default();
         theatrum_models::register(&mut registry)
+            .and_then(|()| theatrum_physics::register(&mut registry))
             .and_then(|()| theatrum_net::register(&mut registry))
             .expect("the built-in names differ");
         Self {

@@ -76,5 +76,14 @@ pub mod models {
     };
 }
 
+/// Bodies, joints, motors and robots' sensors.
+pub mod physics {
+    pub use theatrum_physics::{
+        Body, Drive, Fan, GOAL_REACHED, Hit, Impulse, JointKind, JointState, Joints, Lamp, Load,
+        Motion, Motor, Motors, Parts, Patch, Physical, Push, Ray, Rays, Readings, SEPARATED, Spin,
+        TOUCHED, Touch,
+    };
+}
+
 /// For a `main` that uses `?` on anything in this crate. Its error prints as a full report.
 pub type Result<T = (), E = Diagnostics> = std::result::Result<T, E>;

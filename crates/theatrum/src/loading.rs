@@ -196,6 +196,10 @@ impl<'a> Loader<'a> {
         scenario.populate(&mut world, &faulty, report, |done, total| {
             progress(Stage::MovingObjects, done, total)
         });
+        if report.is_clean() {
+            let faults = theatrum_physics::faults_in_joints(&world);
+            faults.into_iter().for_each(|(owner, fault)| scenario.blame(owner, fault));
+        }
         let portion =
             (!builder.own.is_empty()).then(|| keep_own(&builder.own, builder.peers, &mut world));
         Ok(Simulation {

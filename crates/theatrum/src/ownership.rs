@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use theatrum_core::{Fault, Force, Handle, Object, ObjectKind, Relation, World};
 use theatrum_net::dis::Portion;
+use theatrum_physics::{Body, Motion};
 use xxhash_rust::xxh3::Xxh3;
 
 const FORCES: [Force; 4] = [Force::Friendly, Force::Opposing, Force::Neutral, Force::Other];
@@ -51,7 +52,9 @@ pub(crate) fn keep_own(
 }
 
 fn is_actor(object: Object<'_>) -> bool {
+    let is_movable = || object.get::<Body>().is_some_and(|body| body.motion() != Motion::Static);
     matches!(object.kind(), ObjectKind::Entity | ObjectKind::Unit)
+        || (object.kind() == ObjectKind::Body && is_movable())
 }
 
 /// An object goes with what carries it, or else with its unit or its owner, or else by its force.
@@ -69,7 +72,8 @@ fn is_ours(
             relations.into_iter().filter_map(|relation| world.get(object.parent(relation)?));
         parents.find(|parent| is_actor(*parent))
     };
-    if !is_actor(object) && (object.kind() != ObjectKind::Marker || above(object).is_none()) {
+    let may_belong = matches!(object.kind(), ObjectKind::Marker | ObjectKind::Body);
+    if !is_actor(object) && (!may_belong || above(object).is_none()) {
         return None;
     }
     // Each relation is free of cycles, but together they may make one.

@@ -84,7 +84,7 @@ impl<W: Write> Writer<W> {
     fn see(&mut self, object: Object<'_>, world: &World) -> io::Result<()> {
         let (handle, size) = (object.handle(), object.get::<Structure>());
         match object.kind() {
-            ObjectKind::Entity => {}
+            _ if crate::tracks::is_tracked(object) => {}
             _ if !object.is_drawn() => return Ok(()),
             ObjectKind::Route => return self.see_route(object),
             ObjectKind::Waypoint => {}

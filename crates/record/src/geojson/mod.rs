@@ -71,7 +71,7 @@ impl<W: Write> GeoJson<W> {
 
     fn see(&mut self, object: Object<'_>, time: f64) -> io::Result<()> {
         let (kind, identity) = (object.kind(), object.identity());
-        if kind != ObjectKind::Entity && !(kind.is_graphic() && object.is_drawn()) {
+        if !(crate::tracks::is_tracked(object) || (kind.is_graphic() && object.is_drawn())) {
             return Ok(());
         }
         let Geodetic { at, alt } = object.kinematics().geodetic();

@@ -186,7 +186,8 @@ impl Recorder {
     /// The smaller the run, the more often it is checked, so that checks cost any run the same.
     fn check_after(&self, world: &WorldView) -> u64 {
         let by_size = || {
-            let acts = |kind| matches!(kind, ObjectKind::Entity | ObjectKind::Unit);
+            let acts =
+                |kind| matches!(kind, ObjectKind::Entity | ObjectKind::Unit | ObjectKind::Body);
             let counted = world.objects().map(|object| if acts(object.kind()) { 32 } else { 1 });
             (counted.sum::<usize>() / (32 * CHECKED_A_FRAME)) as u64
         };

@@ -32,7 +32,8 @@ pub(super) struct Turn<'a> {
 impl Turn<'_> {
     pub fn take(mut self, gauge: &Gauge) {
         let (object, occasion, is_first) = (self.object, self.occasion, !self.sent.has_been);
-        let is_mobile = matches!(object.kind(), ObjectKind::Entity | ObjectKind::Unit);
+        let is_mobile =
+            matches!(object.kind(), ObjectKind::Entity | ObjectKind::Unit | ObjectKind::Body);
         // Whatever is written of the others has changed, and seldom is.
         let mut is_reshaped = self.cause.has_changed && !is_mobile;
         let name = xxh3_64(object.name().as_bytes());
@@ -148,7 +149,7 @@ impl Turn<'_> {
         let (object, Occasion { world, settings, now, frame_time, .. }) =
             (self.object, self.occasion);
         let mut reckoning = match object.kind() {
-            ObjectKind::Entity if self.speed() > 0.0 => {
+            ObjectKind::Entity | ObjectKind::Body if self.speed() > 0.0 => {
                 self.sent.glance.reckon(*object.kinematics(), world.frame(), world.dt())
             }
             _ => Reckoning::new(0.0, *object.kinematics(), Path::Still),

@@ -7,6 +7,7 @@ mod neighbours;
 mod patrol;
 mod record;
 mod report;
+mod robots;
 
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -51,6 +52,8 @@ pub(super) fn run(builder: SimulationBuilder, options: &BenchOptions) -> Result<
 
     if workload == Workload::Dis {
         return dis::run(&builder, entities, options);
+    } else if workload == Workload::Robots {
+        return robots::run(&builder, entities, options);
     }
 
     let mut trials = vec![Trial::new(workload, &builder, entities)?];
@@ -104,6 +107,7 @@ pub(super) fn run(builder: SimulationBuilder, options: &BenchOptions) -> Result<
 impl Workload {
     fn usual_entities(self) -> usize {
         match self {
+            Self::Robots => 200,
             Self::Battle => 10_000,
             Self::Patrol | Self::Dis => 50_000,
             Self::Parked => 1_010_000,
