@@ -3,6 +3,7 @@
 // The wall clock only bounds waits here, and the platform's trigonometry is an independent check.
 #![allow(clippy::disallowed_methods)]
 
+mod bodies;
 mod command_line;
 mod ether;
 mod floods;

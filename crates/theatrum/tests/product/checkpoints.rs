@@ -54,6 +54,14 @@ fn the_rescue_is_resumed_exactly() {
 }
 
 #[test]
+fn the_robots_are_resumed_exactly() {
+    is_resumed_exactly("lamp", 18.0);
+    is_resumed_exactly("line", 10.0);
+    is_resumed_exactly("arm", 11.0);
+    is_resumed_exactly("rover", 16.0);
+}
+
+#[test]
 fn every_bundled_scenario_is_among_those() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../data/sim/scenarios");
     for file in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
