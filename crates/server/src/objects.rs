@@ -6,6 +6,7 @@ use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use theatrum_core::{Damage, Handle, Identity, Kinematics, Object, ObjectKind, Value, WorldView};
 use theatrum_geo::{LatLon, Surface};
+use theatrum_physics::{JointKind, Joints, Physical};
 use theatrum_record::{Pose, rounded};
 use utoipa::ToSchema;
 
@@ -24,7 +25,7 @@ pub(crate) struct Row {
     name: String,
     /// `friendly`, `opposing`, `neutral` or `other`.
     force: &'static str,
-    /// `entity`, `unit`, `waypoint`, `route`, `area`, `marker` or `static`.
+    /// `entity`, `unit`, `waypoint`, `route`, `area`, `marker`, `static` or `body`.
     #[schema(value_type = String)]
     kind: ObjectKind,
     /// Degrees north.
@@ -61,6 +62,41 @@ pub(crate) struct Row {
     /// Given only when one object is asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     components: Option<Vec<ComponentRow>>,
+    /// Likewise, and only if it has any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(required = false)]
+    joints: Vec<JointRow>,
+}
+
+/// One joint as it is now.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Joint)]
+struct JointRow {
+    name: String,
+    /// `fixed`, `hinge`, `slider` or `ball`.
+    #[schema(value_type = String)]
+    kind: JointKind,
+    /// Degrees, or a slider's metres, for each free axis.
+    position: Vec<f64>,
+    /// The same for each second.
+    speed: Vec<f64>,
+}
+
+impl JointRow {
+    fn all_of(object: Object<'_>, world: &WorldView) -> Vec<Self> {
+        let row = |name: &str| {
+            let joint = world.joint(object.handle(), name)?;
+            let axes = match joint.kind {
+                JointKind::Fixed => 0,
+                JointKind::Ball => 3,
+                _ => 1,
+            };
+            let [position, speed] = [joint.position, joint.speed]
+                .map(|all| all.to_array()[..axes].iter().map(|one| rounded(*one, 5)).collect());
+            Some(Self { name: name.to_owned(), kind: joint.kind, position, speed })
+        };
+        object.get::<Joints>().into_iter().flat_map(Joints::names).filter_map(row).collect()
+    }
 }
 
 /// One component. Other objects appear in it as their names.
@@ -111,6 +147,7 @@ impl Copied {
             network_id: identity.network_id().to_string(),
             activity,
             components: None,
+            joints: Vec::new(),
         }
     }
 }
@@ -160,6 +197,7 @@ pub(crate) async fn one(
         });
         Ok(Row {
             components: Some(components.collect()),
+            joints: JointRow::all_of(object, world),
             ..Copied::of(object, world).into_row(world.time(), world.surface())
         })
     });

@@ -10,6 +10,7 @@ use super::letter::Letter;
 use super::roster::Member;
 use super::snapshot::{Clock, Record, Snapshot};
 use super::told::Told;
+use super::workings::{Wanted, Workings};
 
 /// Objects described in one message, so that a browser never has a very long one to parse.
 const ADDED_AT_ONCE: usize = 2000;
@@ -23,6 +24,7 @@ pub(super) struct Known {
     last_event: u64,
     last_effect: u64,
     traits: Told,
+    workings: Workings,
     /// Whether changes out of view have been held back.
     pub is_behind: bool,
 }
@@ -35,9 +37,15 @@ impl Known {
         snapshot: &Snapshot,
         view: Option<Bounds>,
         with_contacts: bool,
+        wanted: Wanted,
     ) -> Vec<Letter> {
         let mut messages = self.update_members(snapshot);
         messages.extend(self.traits.update(snapshot, with_contacts));
+        let workings = snapshot.workings.only(wanted);
+        if workings != self.workings {
+            self.workings = workings.clone();
+            messages.push(Letter::Workings(workings));
+        }
         let events: Vec<&Value> = snapshot
             .events
             .iter()

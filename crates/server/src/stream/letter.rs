@@ -10,12 +10,22 @@ use theatrum_core::{Uuid, Value};
 use super::census::Entry;
 use super::roster::Member;
 use super::traits::Traits;
+use super::workings::{Row, Workings};
 
 pub(super) enum Letter {
     Text(Value),
     Added(Vec<Arc<Member>>),
     Traits(Vec<(u32, Entry)>),
+    Workings(Workings),
     Frame(Vec<u8>),
+}
+
+#[derive(Serialize)]
+struct Rows<'a> {
+    r#type: &'static str,
+    joints: &'a [Row],
+    touches: &'a [Row],
+    rays: &'a [Row],
 }
 
 #[derive(Serialize)]
@@ -46,12 +56,18 @@ impl Letter {
                     contacts: entry.contacts.as_deref(),
                 }),
             ),
+            Self::Workings(Workings([joints, touches, rays])) => {
+                text(&Rows { r#type: "workings", joints: &joints, touches: &touches, rays: &rays })
+            }
             Self::Frame(bytes) => Message::binary(bytes),
         }
     }
 }
 
 fn list(r#type: &'static str, objects: impl Iterator<Item = impl Serialize>) -> Message {
-    let message = Objects { r#type, objects: objects.collect() };
-    Message::text(serde_json::to_string(&message).expect("it is plain data"))
+    text(&Objects { r#type, objects: objects.collect() })
+}
+
+fn text(message: &impl Serialize) -> Message {
+    Message::text(serde_json::to_string(message).expect("it is plain data"))
 }

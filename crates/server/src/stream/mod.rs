@@ -10,8 +10,10 @@ mod publisher;
 mod roster;
 mod snapshot;
 pub(crate) mod socket;
+mod solid;
 mod told;
 mod traits;
+mod workings;
 
 pub(crate) use publisher::{Publisher, Subscriptions};
 pub(crate) use roster::is_clamped;

@@ -13,6 +13,7 @@ use super::effects::Effects;
 use super::news::{self, Editor};
 use super::roster::Roster;
 use super::snapshot::{Clock, ClockState, Snapshot, State};
+use super::workings::{Wanted, Workings};
 
 const LEAST_GAP: Duration = Duration::from_millis(50);
 /// Snapshots take at most one part in this many of the frame's thread.
@@ -26,6 +27,8 @@ pub(crate) struct Subscriptions {
     latest: watch::Sender<Latest>,
     /// Each viewer that wants contacts is subscribed to this.
     contacts: watch::Sender<()>,
+    /// Likewise for joints, touches and rays.
+    workings: [watch::Sender<()>; 3],
     hello: watch::Sender<Arc<str>>,
 }
 
@@ -37,6 +40,11 @@ impl Subscriptions {
     /// Snapshots have contacts for as long as the result is kept.
     pub(super) fn want_contacts(&self) -> watch::Receiver<()> {
         self.contacts.subscribe()
+    }
+
+    /// Likewise.
+    pub(super) fn want_workings(&self, wanted: Wanted) -> [Option<watch::Receiver<()>>; 3] {
+        std::array::from_fn(|sort| wanted[sort].then(|| self.workings[sort].subscribe()))
     }
 
     /// The first message of the current run.
@@ -52,6 +60,7 @@ struct Edition {
     roster_version: u64,
     changes_noted: u64,
     has_contacts: bool,
+    workings: Wanted,
 }
 
 pub(crate) struct Publisher {
@@ -74,6 +83,7 @@ impl Publisher {
         let viewers = Subscriptions {
             latest: watch::Sender::new(None),
             contacts: watch::Sender::new(()),
+            workings: Default::default(),
             hello: watch::Sender::new(hello(world, visual_radius, 1)),
         };
         (Self::to(viewers.clone(), 1), viewers)
@@ -169,6 +179,7 @@ impl Publisher {
             roster_version: world.roster_version(),
             changes_noted: self.changes_noted,
             has_contacts: self.viewers.contacts.receiver_count() > 0,
+            workings: self.viewers.workings.each_ref().map(|sort| sort.receiver_count() > 0),
         }
     }
 
@@ -199,6 +210,7 @@ impl Publisher {
             events,
             effects: self.effects.publish(),
             traits: self.roster.census.entries.clone(),
+            workings: Workings::of(world, &self.roster.members, edition.workings),
             records: OnceLock::new(),
         })));
         self.published = Some(edition);

@@ -6,6 +6,7 @@ use theatrum_core::value::{Value, json};
 use theatrum_core::{
     Handle, Identity, Object, ObjectKind, Reckoning, Relation, Shape, Vertex, WorldView,
 };
+use theatrum_physics::Body;
 use theatrum_record::rounded;
 
 use super::census::Census;
@@ -44,7 +45,7 @@ impl Member {
         let identity = &self.identity;
         let line = |points: &Vec<Vertex>| -> Value {
             let describe = |Vertex { place, has_altitude }: &Vertex| {
-                json!([place.at.lat, place.at.lon, rounded(place.alt, 2), has_altitude])
+                json!([place.at.lat, place.at.lon, rounded(place.alt, 5), has_altitude])
             };
             points.iter().map(describe).collect()
         };
@@ -134,6 +135,7 @@ pub(crate) fn is_clamped(object: Object<'_>, world: &WorldView) -> bool {
     };
     match object.kind() {
         _ if object.parent(Relation::Attachment).is_some() => false,
+        _ if object.get::<Body>().is_some() => false,
         _ if identity.is_remote() => object.get::<Reckoning>().is_some_and(|it| it.is_clamped),
         ObjectKind::Entity => {
             SURFACE_ACTUATORS.iter().any(|kind| identity.definition().has_part(kind))

@@ -2,16 +2,20 @@
 
 use std::sync::{Arc, OnceLock};
 
-use theatrum_core::{Damage, Kinematics, Object, Relation, Value, WorldView};
+use theatrum_core::{Damage, Kinematics, Object, ObjectKind, Relation, Value, WorldView};
 use theatrum_geo::LatLon;
+use theatrum_physics::Body;
 use theatrum_record::Pose;
 
 use super::FORMAT;
 use super::census::Entries;
 use super::effects::Effect;
 use super::roster::Member;
+use super::workings::Workings;
 
 const UNITS_PER_DEGREE: f64 = 1e7;
+const FINE_STEPS_PER_UNIT: f64 = 250.0;
+const FINE_STEPS_PER_METRE: f64 = 1e5;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ClockState {
@@ -49,6 +53,8 @@ pub(super) struct State {
     kinematics: Kinematics,
     damage: Damage,
     is_aboard: bool,
+    /// An ordinary entity is not, or a creep too small to see would be sent as a change.
+    is_fine: bool,
 }
 
 impl State {
@@ -57,6 +63,8 @@ impl State {
             kinematics: Kinematics { position: world.footing(object), ..*object.kinematics() },
             damage: object.get().copied().unwrap_or_default(),
             is_aboard: object.parent(Relation::Embarkation).is_some(),
+            is_fine: !matches!(object.kind(), ObjectKind::Entity | ObjectKind::Unit)
+                || object.get::<Body>().is_some(),
         }
     }
 }
@@ -72,6 +80,7 @@ pub(super) struct Snapshot {
     pub events: Vec<(u64, Arc<Value>)>,
     pub effects: Vec<Effect>,
     pub traits: Entries,
+    pub workings: Workings,
     pub records: OnceLock<Vec<Record>>,
 }
 
@@ -93,11 +102,23 @@ pub(super) struct Record(pub [u8; 32]);
 
 impl Record {
     fn new(key: u32, state: &State) -> Self {
-        let pose = Pose::from(&state.kinematics);
+        let mut pose = Pose::from(&state.kinematics);
+        let mut remainders = [0; 4];
+        if state.is_fine {
+            let place = state.kinematics.geodetic();
+            (pose.lat, pose.lon, pose.alt) = (place.at.lat, place.at.lon, place.alt);
+            let rest = |degrees: f64| {
+                let units = degrees * UNITS_PER_DEGREE;
+                ((units - units.round()) * FINE_STEPS_PER_UNIT).round() as i8 as u8
+            };
+            let rise = (pose.alt - f64::from(pose.alt as f32)) * FINE_STEPS_PER_METRE;
+            let [low, high] = (rise.round() as i16).to_le_bytes();
+            remainders = [rest(pose.lat), rest(pose.lon), low, high];
+        }
         let coordinate = |degrees: f64| ((degrees * UNITS_PER_DEGREE).round() as i32).to_le_bytes();
         let angle =
             |degrees: f64| ((degrees / 360.0 * 65_536.0).round() as i32 as u16).to_le_bytes();
-        let fields: [&[u8]; 9] = [
+        let fields: [&[u8]; 10] = [
             &key.to_le_bytes(),
             &coordinate(pose.lat),
             &coordinate(pose.lon),
@@ -107,6 +128,7 @@ impl Record {
             &angle(pose.roll),
             &[state.damage as u8, state.is_aboard.into()],
             &(pose.speed as f32).to_le_bytes(),
+            &remainders,
         ];
         let mut bytes = [0; 32];
         bytes.iter_mut().zip(fields.into_iter().flatten()).for_each(|(byte, value)| *byte = *value);

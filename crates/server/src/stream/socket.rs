@@ -30,7 +30,16 @@ const OUT_OF_VIEW_PERIOD: Duration = Duration::from_secs(2);
 enum FromViewer {
     Ack,
     View { bounds: Option<Bounds> },
-    Want { contacts: bool },
+    Want(Wants),
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Wants {
+    contacts: bool,
+    joints: bool,
+    touches: bool,
+    rays: bool,
 }
 
 /// Opens the state stream, a WebSocket.
@@ -54,6 +63,7 @@ async fn feed(mut socket: WebSocket, subscriptions: Subscriptions) -> Result<(),
     let mut hello = subscriptions.hello();
     socket.send(Message::text(&*hello)).await?;
     let (mut known, mut view, mut wanted_contacts) = (Known::default(), None, None);
+    let mut wanted_workings = [None, None, None];
     let (mut unacknowledged, mut has_news) = (0_u32, true);
     let (mut next_send, mut next_whole) = (Instant::now(), Instant::now());
     loop {
@@ -73,7 +83,8 @@ async fn feed(mut socket: WebSocket, subscriptions: Subscriptions) -> Result<(),
                 Some(Message::Text(text)) => match serde_json::from_str(&text) {
                     Ok(FromViewer::Ack) => unacknowledged = unacknowledged.saturating_sub(1),
                     Ok(FromViewer::View { bounds }) => (view, has_news) = (bounds, true),
-                    Ok(FromViewer::Want { contacts }) => {
+                    Ok(FromViewer::Want(Wants { contacts, joints, touches, rays })) => {
+                        wanted_workings = subscriptions.want_workings([joints, touches, rays]);
                         wanted_contacts = contacts.then(|| subscriptions.want_contacts());
                         has_news = true;
                     }
@@ -94,7 +105,8 @@ async fn feed(mut socket: WebSocket, subscriptions: Subscriptions) -> Result<(),
                 if whole {
                     next_whole = now + OUT_OF_VIEW_PERIOD;
                 }
-                let letters = known.update(&snapshot, view.filter(|_| !whole), wanted_contacts.is_some());
+                let (view, wanted) = (view.filter(|_| !whole), wanted_workings.each_ref().map(Option::is_some));
+                let letters = known.update(&snapshot, view, wanted_contacts.is_some(), wanted);
                 drop(snapshot);
                 has_news = known.has_backlog();
                 unacknowledged += u32::from(!letters.is_empty());

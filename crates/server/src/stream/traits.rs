@@ -6,7 +6,10 @@ use theatrum_core::{
 };
 use theatrum_models::equipment::{ArticulatedPart, Emitter, Marker, RangeRing};
 use theatrum_models::{Activity, Posture, Strength};
+use theatrum_physics::{Lamp, Patch};
 use theatrum_record::rounded;
+
+use super::solid::Solid;
 
 /// Numbers are rounded, so that a change too small to see is not sent.
 #[derive(PartialEq, Serialize)]
@@ -37,6 +40,22 @@ pub(super) struct Traits {
     structure: Option<Structure>,
     #[serde(skip_serializing_if = "Option::is_none")]
     posture: Option<Posture>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    owner: Option<Uuid>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    body: Option<Box<Solid>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lamp: Option<Lamp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patch: Option<Box<Paint>>,
+}
+
+#[derive(PartialEq, Serialize)]
+struct Paint {
+    colour: Colour,
+    width: f64,
+    /// Paint of a higher order lies on top.
+    order: (u64, u32),
 }
 
 #[derive(PartialEq, Serialize)]
@@ -83,6 +102,10 @@ impl Traits {
         marker: None,
         structure: None,
         posture: None,
+        owner: None,
+        body: None,
+        lamp: None,
+        patch: None,
     };
 
     pub fn of(object: Object<'_>, world: &WorldView) -> Self {
@@ -107,12 +130,21 @@ impl Traits {
             marker: object.get().cloned().map(Box::new),
             structure: object.get().copied(),
             posture: object.get().copied(),
+            owner: id(object
+                .parent(Relation::Ownership)
+                .filter(|_| object.kind() == ObjectKind::Body)),
+            body: object.get().map(Solid::of),
+            lamp: object.get().copied(),
+            patch: object.get().map(|Patch { colour, width, .. }| {
+                Box::new(Paint { colour: *colour, width: width.0, order: object.handle().birth() })
+            }),
         }
     }
 
     /// Roughly the bytes of its JSON.
     pub fn size(&self) -> usize {
-        let items = self.parts.len() + self.beams.len() + self.rings.len();
+        let shapes = self.body.as_ref().map_or(0, |body| body.shapes.len());
+        let items = shapes + self.parts.len() + self.beams.len() + self.rings.len();
         100 * (1 + items + 2 * usize::from(self.appearance.is_some()))
     }
 }

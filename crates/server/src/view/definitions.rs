@@ -26,7 +26,7 @@ pub(super) struct Row {
     /// What to give as the `type` of a `create` command.
     path: String,
     description: Option<String>,
-    /// `entity`, `unit`, `waypoint`, `route`, `area`, `marker` or `static`.
+    /// `entity`, `unit`, `waypoint`, `route`, `area`, `marker`, `static` or `body`.
     #[schema(value_type = String)]
     kind: ObjectKind,
     /// Its seven-field entity type.

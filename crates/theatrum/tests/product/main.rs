@@ -30,6 +30,7 @@ mod sensors;
 mod showpieces;
 mod stored;
 mod stream;
+mod streamed_bodies;
 mod support;
 mod tasks;
 mod terrain_files;

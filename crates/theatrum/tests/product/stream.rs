@@ -15,6 +15,7 @@ pub struct Frame {
     pub number: f64,
     /// The key, latitude and longitude of each record.
     records: Vec<(u32, f64, f64)>,
+    pub bytes: Vec<u8>,
 }
 
 impl Viewer {
@@ -52,6 +53,7 @@ impl Viewer {
             state: bytes[1],
             number: f64::from_le_bytes(bytes[16..24].try_into().unwrap()),
             records: bytes[32..].chunks(32).map(record).collect(),
+            bytes: bytes.to_vec(),
         }
     }
 

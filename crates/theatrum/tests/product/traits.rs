@@ -7,23 +7,23 @@ use crate::stream::Viewer;
 use crate::support::*;
 
 impl Viewer {
-    fn listed<'a>(&'a self, kind: &'a str, key: &'a str) -> impl Iterator<Item = &'a Value> {
+    pub fn listed<'a>(&'a self, kind: &'a str, key: &'a str) -> impl Iterator<Item = &'a Value> {
         let messages = self.texts.iter().filter(move |text| text["type"] == kind);
         messages.flat_map(move |text| text[key].as_array().unwrap())
     }
 
-    fn added(&self, name: &str) -> &Value {
+    pub fn added(&self, name: &str) -> &Value {
         let found = self.listed("added", "objects").filter(|object| object["name"] == name).last();
         found.unwrap_or(&Value::Null)
     }
 
-    fn traits(&self, name: &str) -> &Value {
+    pub fn traits(&self, name: &str) -> &Value {
         let key = &self.added(name)["key"];
         let found = self.listed("traits", "objects").filter(|traits| traits["key"] == *key).last();
         found.unwrap_or(&Value::Null)
     }
 
-    fn wait(&mut self, is_done: impl Fn(&Self) -> bool) {
+    pub fn wait(&mut self, is_done: impl Fn(&Self) -> bool) {
         eventually("the viewer is told", || {
             is_done(self).then_some(()).or_else(|| {
                 self.read_until(|_| true);

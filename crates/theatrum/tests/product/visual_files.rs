@@ -94,7 +94,7 @@ fn a_save_replaces_the_whole_file_or_changes_nothing() {
     let job = served.folder.path().join("job");
     let (file, entries) = (job.join("visuals.json"), || fs::read_dir(&job).unwrap().count());
     let (before, save) = (entries(), |text: &str| served.request("PUT /api/v1/visuals", text).0);
-    let (old, new) = ("{\n  \"old\": \"é\"\n}\n", "{\"new\": 2}");
+    let (old, new) = ("{\n  \"format\": 1,\n  \"old\": \"é\"\n}\n", "{\"new\": 2, \"format\": 1}");
     assert_eq!((save(old), &served.get("/visuals")["text"]), (200, &json!(old)));
     assert_eq!(["", "[]", "{\"cut\": "].map(save), [400; 3]);
 
@@ -111,4 +111,26 @@ fn a_save_replaces_the_whole_file_or_changes_nothing() {
         (save(old), &served.get("/visuals")["text"], entries()),
         (409, &json!(new), before + 1)
     );
+}
+
+#[test]
+fn the_stored_file_opens_a_save_adds_the_format_and_a_newer_file_is_left_alone() {
+    let served = serve();
+    let file = served.folder.path().join("job/visuals.json");
+    let save = |text: &str| served.request("PUT /api/v1/visuals", text);
+    let stored = include_str!("../stored/visuals.json");
+    fs::write(&file, stored).unwrap();
+    assert_eq!(served.get("/visuals")["text"], stored);
+
+    assert_eq!(save("{\n  \"units\": {}\n}").1["text"], "{\n  \"format\": 1,\n  \"units\": {}\n}");
+    assert_eq!(save("{}").1["text"], "{\"format\": 1}");
+    assert_eq!(["{\"format\": 2}", "{\"format\": \"one\"}"].map(|text| save(text).0), [400; 2]);
+
+    fs::write(&file, "{\"format\": 2}").unwrap();
+    for (status, refusal) in [served.request("GET /api/v1/visuals", ""), save("{}")] {
+        assert_eq!(status, 409);
+        assert!(refusal["error"].as_str().unwrap().contains("is of format 2"), "{refusal}");
+        assert!(refusal["remedy"].as_str().unwrap().contains("newer Theatrum"), "{refusal}");
+    }
+    assert_eq!(fs::read_to_string(&file).unwrap(), "{\"format\": 2}");
 }
