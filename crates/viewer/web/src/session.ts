@@ -1,3 +1,4 @@
+import { bodyVisuals, registerBodyVisualizers, WORKING_TYPES } from "./bodies";
 import { type ModeDefinition, mergeVisuals } from "./elements/definitions";
 import { type Element, Elements } from "./elements/elements";
 import { printable } from "./elements/names";
@@ -22,6 +23,7 @@ import { NetworkMonitor } from "./state/network-monitor";
 import { type Command, fetchNetwork, openStream, sendCommand } from "./stream/api";
 import { Connection } from "./stream/connection";
 import type { SimEvent } from "./stream/protocol";
+import { WORKINGS } from "./stream/traits";
 import { fetchKnowledge } from "./stream/views";
 import { VisualLibrary } from "./visuals/library";
 import { Warnings } from "./warnings";
@@ -37,7 +39,7 @@ export class Session {
   readonly warnings = new Warnings();
   readonly shortcuts = new Shortcuts();
   readonly factory = builtInVisualizers();
-  private readonly builtIn = mergeVisuals(mapVisuals, globeVisuals);
+  private readonly builtIn = mergeVisuals(mapVisuals, globeVisuals, bodyVisuals);
   readonly observers = new Observers(this.builtIn.visualTypes);
   readonly elements = new Elements(this.mirror, this.builtIn, this.factory, this.observers);
   readonly library = new VisualLibrary(this.builtIn, this.elements, this.factory, this.warnings);
@@ -72,9 +74,11 @@ export class Session {
 
   constructor() {
     registerGlobeVisualizers(this.factory);
-    this.observers.changed.listen(() =>
-      this.connection.wantContacts(this.observers.show("sensor-contact")),
-    );
+    registerBodyVisualizers(this.factory);
+    this.observers.changed.listen(() => {
+      const shown = WORKINGS.filter((working) => this.observers.show(WORKING_TYPES[working]));
+      this.connection.want(this.observers.show("sensor-contact") ? ["contacts", ...shown] : shown);
+    });
     this.library.changed.listen(() => {
       for (const pane of this.layout.all) this.useMode(pane, pane.modeName);
     });

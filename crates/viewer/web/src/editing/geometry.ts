@@ -13,9 +13,9 @@ function wrapped(longitude: number): number {
   return longitude - 360 * Math.round(longitude / 360);
 }
 
-/** As a scenario writes a position, to about 10 cm. */
+/** As a scenario writes a position, to about a millimetre. */
 export function written([latitude, longitude]: LatLon): { lat: number; lon: number } {
-  return { lat: Number(latitude.toFixed(6)), lon: Number(wrapped(longitude).toFixed(6)) };
+  return { lat: Number(latitude.toFixed(8)), lon: Number(wrapped(longitude).toFixed(8)) };
 }
 
 /** Whole degrees clockwise from north. */

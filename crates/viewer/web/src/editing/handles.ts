@@ -41,7 +41,7 @@ export function placeOfVertex([latitude, longitude, altitude, hasAltitude]: Vert
 
 export function canBeMoved(editor: Editor, object: MirroredObject): boolean {
   if (!editor.isOn || object.remote || object.key < 0) return false;
-  if (object.traits.carrier || object.traits.attached_to) return false;
+  if (object.traits.carrier || object.traits.attached_to || object.traits.owner) return false;
   if (object.kind !== "static" && !isLine(object)) return true;
   // A drag that starts on a building or a long line is more often meant to pan.
   return (

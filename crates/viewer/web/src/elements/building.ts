@@ -1,5 +1,6 @@
 // What the builders of visualizers share.
 
+import type { MirroredObject } from "../state/mirror";
 import type { Traits } from "../stream/traits";
 import type { Visualizer, VisualizerContext } from "./factory";
 import type { Sketch } from "./figures";
@@ -7,7 +8,14 @@ import { parseColour } from "./forces";
 import type { Drawable, Drawables } from "./scene";
 
 export function drawable({ object, definition }: VisualizerContext): Drawable {
-  return { slot: object.slot, visualType: definition.visualType };
+  const own = { slot: object.slot, visualType: definition.visualType };
+  return definition.onlyIfSmall === true ? { ...own, span: spanOf(object) } : own;
+}
+
+/** The metres across of its body or its paint. A line can be seen when it is far thinner than a spot. */
+export function spanOf({ kind, traits: { body, patch } }: MirroredObject): number {
+  if (body) return 2 * body.reach;
+  return (patch?.width ?? 0) * (kind === "route" ? 8 : 1);
 }
 
 export function show<T extends Drawable>(list: Drawables<T>, item: T): Visualizer {

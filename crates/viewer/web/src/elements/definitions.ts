@@ -1,6 +1,10 @@
 // The shape of visuals.json, which says how each type of object is shown.
 
 import type { Description } from "../stream/protocol";
+import type { Traits } from "../stream/traits";
+
+/** The components by which a definition can be chosen. */
+export const FEATURES = ["body", "lamp", "patch"] as const;
 
 export interface VisualizerDefinition {
   /** The name under which its builder is registered. */
@@ -19,6 +23,8 @@ export interface ElementDefinition {
   type?: string;
   /** A definition's path, which may end in `*`. */
   definition?: string;
+  /** One of `FEATURES`, which the object must have. */
+  has?: string;
   modelSets: Record<string, VisualizerDefinition[]>;
 }
 
@@ -67,14 +73,21 @@ export function mergeVisuals(...layers: Partial<Visuals>[]): Visuals {
 }
 
 /** What an element definition is chosen by. */
-export type Subject = Pick<Description, "kind" | "entity_type" | "definition">;
+export type Subject = Pick<Description, "kind" | "entity_type" | "definition"> & {
+  traits?: Traits;
+};
+
+export function featuresOf({ traits }: Subject): string[] {
+  return FEATURES.filter((feature) => traits?.[feature]);
+}
 
 /** More than the fields of any type. */
+const FEATURE_RANK = 10;
 const PATH_RANK = 100;
 
 /**
  * The most specific of the definitions that match and have this model set: a longer path, then a
- * type with more fixed fields, and then the later one.
+ * feature, then a type with more fixed fields, and then the later one.
  */
 export function findDefinition(
   definitions: readonly ElementDefinition[],
@@ -87,13 +100,16 @@ export function findDefinition(
     if (!definition.modelSets[modelSet] || !matches(definition, subject)) continue;
     const fixed = definition.type?.split(":").filter((field) => field !== "-1").length ?? 0;
     const path = definition.definition?.replace(/\*$/, "").length ?? 0;
-    const rank = fixed + PATH_RANK * path;
+    const rank = fixed + (definition.has ? FEATURE_RANK : 0) + PATH_RANK * path;
     if (rank >= bestRank) [best, bestRank] = [definition, rank];
   }
   return best;
 }
 
-function matches({ kind, type, definition: path }: ElementDefinition, subject: Subject): boolean {
+function matches(
+  { kind, type, has, definition: path }: ElementDefinition,
+  subject: Subject,
+): boolean {
   const fields = subject.entity_type.replace(/^unit:/, "").split(":");
   const pattern = type?.replace(/^unit:/, "").split(":") ?? [];
   const hasPath = path?.endsWith("*")
@@ -102,6 +118,7 @@ function matches({ kind, type, definition: path }: ElementDefinition, subject: S
   return (
     kind === subject.kind &&
     hasPath &&
+    (has === undefined || featuresOf(subject).includes(has)) &&
     pattern.every((field, index) => field === "-1" || field === fields[index])
   );
 }

@@ -23,7 +23,7 @@ export interface Element {
 }
 
 /** What an onlooker cannot tell of an object. */
-const INSIDE_TYPES = ["emitter-volume", "range-ring", "sensor-contact", "fire-line"];
+const INSIDE_TYPES = ["emitter-volume", "range-ring", "sensor-contact", "fire-line", "sensor-ray"];
 
 /** Makes an element of each mirrored object, and builds the visualizers that observers need. */
 export class Elements {
@@ -78,6 +78,11 @@ export class Elements {
   /** The object with this id, even if it is concealed. Not for showing. */
   truth(id: string): MirroredObject | undefined {
     return this.get(id)?.object ?? this.concealed.get(id);
+  }
+
+  /** A part's robot, or else the object itself. */
+  wholeOf(object: MirroredObject): MirroredObject {
+    return this.get(object.traits.owner ?? "")?.object ?? object;
   }
 
   /** The latest to arrive with this name. */
@@ -173,6 +178,8 @@ export class Elements {
     const element = this.get(object.id);
     if (!element) return;
     this.echelons.enter(element);
+    const parts = this.catalogue.partsFor(object);
+    if (parts !== element.parts) this.host.refit(element, parts);
     this.host.tell(element, call);
     this.reconcile(element);
   }

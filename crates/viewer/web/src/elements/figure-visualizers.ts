@@ -127,7 +127,8 @@ function axes(): Sketch[] {
 
 /** A symbol's own colour tells its force, so the object's colour goes round it. */
 function appearance({ object: { traits, kind } }: VisualizerContext): Sketch[] {
-  const colour = kind === "entity" || kind === "unit" ? ownColour(traits) : undefined;
+  const hasSymbol = (kind === "entity" && !traits.body) || kind === "unit";
+  const colour = hasSymbol ? ownColour(traits) : undefined;
   const sketches = traits.appearance?.show_axes ? axes() : [];
   if (colour === undefined) return sketches;
   return [...sketches, { form: "circle", radius: HALO_PIXELS, inPixels: true, colour, fill: 0.45 }];

@@ -9,6 +9,15 @@ export interface Drawable {
   /** The object that it belongs to, and moves with. */
   slot: number;
   visualType: string | undefined;
+  /** The metres across of what it stands for. It gives way once that is large enough to be seen. */
+  span?: number;
+}
+
+/** A body that is this many pixels across needs no symbol. */
+export const LEGIBLE_PIXELS = 10;
+
+export function givesWay({ span = 0 }: Drawable, metresPerPixel: number): boolean {
+  return span >= LEGIBLE_PIXELS * metresPerPixel;
 }
 
 /** A MIL-STD-2525 code, a waypoint's pin in a colour and its force's shape, or a marker's dot. */

@@ -6,6 +6,7 @@ import {
   clamp,
   distance,
   geocentric,
+  geodetic,
   levelPose,
   METRES_PER_DEGREE,
   mix,
@@ -95,15 +96,16 @@ export class Body {
     [this.to, this.start, this.duration] = [next, now, duration];
   }
 
-  /** `carriedBy` is the lift of what it is attached to. */
-  settle(now: number, terrain: Terrain, carriedBy?: number): void {
+  /** `carriedBy` is the lift of what it is attached to. What is solid has an `exact` pose, which it keeps. */
+  settle(now: number, terrain: Terrain, carriedBy?: number, exact?: Pose): void {
     const { place, heading, pitch, roll } = this.stateAt(now);
-    const [latitude, longitude, reported] = place;
+    const [latitude, longitude, reported] = exact ? geodetic(exact.origin) : place;
     const { clamped, kind, entity_type } = this.object;
     const ground = terrain.heightAt(latitude, longitude);
-    const isOnGround = !this.object.traits.attached_to && (clamped === true || kind === "static");
+    const { attached_to, lamp } = this.object.traits;
+    const isOnGround = !attached_to && !exact && !lamp && (clamped === true || kind === "static");
     const isSubmerged = entity_type.startsWith("1:4:");
-    const free = isSubmerged ? reported : Math.max(reported, ground);
+    const free = isSubmerged || exact ? reported : Math.max(reported, ground);
     const altitude = isOnGround ? ground : carriedBy === undefined ? free : reported + carriedBy;
     this.place = [latitude, longitude, altitude];
     [this.heading, this.lift, this.height] = [heading, altitude - reported, altitude - ground];
@@ -122,7 +124,8 @@ export class Body {
     this.floor = turned(level, heading, slope / RADIANS, tilt / RADIANS);
     const isLying = entity_type.startsWith(LAND_PLATFORM) || this.object.traits.posture === "prone";
     const isUpright = kind === "static" || (isOnGround && entity_type.startsWith("3:"));
-    if (isOnGround && isLying) this.pose = this.floor;
+    if (exact) this.pose = exact;
+    else if (isOnGround && isLying) this.pose = this.floor;
     else if (isUpright) this.pose = turned(levelPose(this.place), heading);
     else this.pose = turned(levelPose(this.place), heading, pitch, roll);
   }

@@ -34,6 +34,8 @@ const FARTHEST = 4e7;
 const CLEARANCE = 0.6;
 /** Between these ranges the camera tips to look straight down, so the Earth stays in the picture. */
 const TIPPING_RANGES = [1e5, 6e6] as const;
+/** Among bodies, the least distances are this share of the usual. */
+const TABLE_TOP_SCALE = 0.04;
 const TURN_LAG_SECONDS = 0.5;
 
 /** Where the user looks from. Angles are degrees, and pitch is negative looking down. */
@@ -48,6 +50,13 @@ export class Camera {
   private subjectHeading: number | undefined;
   private last: Pose = levelPose([0, 0, this.range]);
 
+  constructor(private readonly isAmongBodies: () => boolean = () => false) {}
+
+  /** What the least distances are multiplied by. */
+  get scale(): number {
+    return this.isAmongBodies() ? TABLE_TOP_SCALE : 1;
+  }
+
   /** A free camera starts from the picture as it is, and gives that picture back. */
   setMode(mode: CameraMode, subject: Subject | undefined, heightAt: HeightAt): void {
     const previous = this.mode;
@@ -57,12 +66,15 @@ export class Camera {
       [this.heading, this.pitch] = [0, 0];
     } else if (mode === "follow" && subject) {
       [this.heading, this.pitch] = [subject.heading + 25, -14];
-      this.range = Math.max(subject.radius * 5.5, 7);
+      this.range = Math.max(subject.radius * 5.5, 7 * this.scale);
     } else if (mode === "free") {
       this.standAtLastPose();
     } else if (previous === "free" || previous === "first-person") {
       this.standAtLastPose();
-      const above = Math.max(this.focus[2] - heightAt(this.focus[0], this.focus[1]), 20);
+      const above = Math.max(
+        this.focus[2] - heightAt(this.focus[0], this.focus[1]),
+        20 * this.scale,
+      );
       this.pitch = Math.min(this.pitch, -10);
       this.range = above / Math.sin(-this.pitch * RADIANS);
       const ahead = Math.min(this.range * Math.cos(this.pitch * RADIANS), TIPPING_RANGES[0]);
@@ -77,7 +89,7 @@ export class Camera {
   }
 
   zoom(factor: number): void {
-    this.range = clamp(this.range / factor, NEAREST, FARTHEST);
+    this.range = clamp(this.range / factor, NEAREST * this.scale, FARTHEST);
   }
 
   /** Over the ground, in metres against the heading. */
@@ -102,7 +114,7 @@ export class Camera {
     if (this.mode === "first-person" && subject) {
       this.last = turned(moved(subject.pose, subject.eye), this.heading, this.pitch);
     } else if (this.mode === "free") {
-      this.focus = aboveGround(this.focus, heightAt);
+      this.focus = aboveGround(this.focus, heightAt, CLEARANCE * this.scale);
       this.last = turned(levelPose(this.focus), this.heading, this.pitch);
     } else {
       const [latitude, longitude] = this.focus;
@@ -131,7 +143,7 @@ export class Camera {
     };
     const isClear = (pitch: number) => {
       const [latitude, longitude, altitude] = geodetic(at(pitch).origin);
-      return altitude >= heightAt(latitude, longitude) + CLEARANCE;
+      return altitude >= heightAt(latitude, longitude) + CLEARANCE * this.scale;
     };
     let blocked = this.pitch + (-90 - this.pitch) * tipped;
     if (isClear(blocked)) return at(blocked);
@@ -165,6 +177,10 @@ export function attitudeOf(pose: Pose): { heading: number; pitch: number; roll: 
   };
 }
 
-function aboveGround([latitude, longitude, altitude]: Place, heightAt: HeightAt): Place {
-  return [latitude, longitude, Math.max(altitude, heightAt(latitude, longitude) + CLEARANCE)];
+function aboveGround(
+  [latitude, longitude, altitude]: Place,
+  heightAt: HeightAt,
+  clearance: number,
+): Place {
+  return [latitude, longitude, Math.max(altitude, heightAt(latitude, longitude) + clearance)];
 }

@@ -1,3 +1,4 @@
+import { floorOf } from "../bodies/measures";
 import type { Elements } from "../elements/elements";
 import type { Observer } from "../elements/observers";
 import type { Ghosts } from "../history/ghosts";
@@ -10,7 +11,7 @@ import { drawGhosts } from "./ghosts";
 import type { Files } from "./models/library";
 import { Library } from "./models/library";
 import { LAYERS, type Layer, Picture } from "./picture";
-import { distance, levelPose } from "./space";
+import { distance, geocentric, levelPose } from "./space";
 import { Stage } from "./stage";
 import { standInFor } from "./stand-in";
 import { sunDirection } from "./sun";
@@ -31,7 +32,7 @@ export interface Sources {
 
 /** Turns the camera, the terrain and the elements into one picture a frame. It needs no browser. */
 export class Director {
-  readonly camera = new Camera();
+  readonly camera = new Camera(() => this.sources.mirror.solids.count > 0);
   readonly layers = new Set<Layer>(LAYERS);
   readonly stage: Stage;
   readonly library: Library;
@@ -165,7 +166,10 @@ export class Director {
         members ??= byUnit(stage.bodies.values());
         return members.get(unit) ?? [];
       },
+      (object) => stage.poses.at(object, now),
     );
+    const floor = floorOf(this.sources.mirror);
+    picture.floor = floor && geocentric(terrain.onGround(floor));
     if (layers.has("terrain")) picture.tiles = tiles;
     const bounds = this.sources.mirror.run?.bounds ?? null;
     picture.standIn = standInFor(stage.bodies.values(), bounds, this.picture?.standIn);
@@ -211,7 +215,13 @@ export class Director {
     const body = this.stage.bodyOf(this.subjectId, now);
     if (!body) return undefined;
     const { place, pose, heading, model } = body;
-    return { place, pose, heading, eye: model?.eye ?? [0, 0, 2], radius: model?.radius ?? 20 };
+    return {
+      place,
+      pose,
+      heading,
+      eye: model?.eye ?? [0, 0, 2],
+      radius: model?.radius ?? 20 * this.camera.scale,
+    };
   }
 
   private newTerrain(): Terrain {

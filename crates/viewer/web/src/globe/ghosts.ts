@@ -11,7 +11,7 @@ import { drawGhostModel } from "./visualizers/solids";
 export function drawGhosts(
   picture: Picture,
   ghosts: Ghost[],
-  { catalogue }: Elements,
+  elements: Elements,
   modelSet: string,
   now: number,
 ): void {
@@ -19,7 +19,9 @@ export function drawGhosts(
     const { state } = ghost;
     const body = new Body(objectOf(state), statesOf(ghost, now));
     body.settle(now, picture.terrain);
-    const parts = catalogue.partsFor(body.object);
+    // A robot's type would give it a vehicle's model, so it gets only a symbol.
+    const isRobot = elements.truth(state.id)?.traits.body !== undefined;
+    const parts = isRobot ? [] : elements.catalogue.partsFor(body.object);
     const part = parts.find((it) => it.modelSet === modelSet && it.definition.kind === "model");
     if (part) drawGhostModel(picture, body, part.definition);
     picture.ghosts.push({ state, body });

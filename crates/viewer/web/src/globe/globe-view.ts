@@ -1,3 +1,4 @@
+import { wholeReach } from "../bodies/measures";
 import type { Point } from "../map/mercator";
 import type { Focus, View as PaneView } from "../panes/view";
 import type { Signal } from "../signal";
@@ -18,6 +19,7 @@ import {
   type Place,
   POLAR_RADIUS,
   RADIANS,
+  travelled,
   type Vec,
   wrap,
 } from "./space";
@@ -25,6 +27,7 @@ import {
 /** Metres across the picture, for each metre of range. */
 const ACROSS_PER_RANGE = 1.1;
 const OBJECT_RANGE = 600;
+const RANGE_PER_REACH = 12;
 const FREE_STEP_PER_HEIGHT = 0.5;
 
 /** The globe as its pane sees it: places, pixels, picking and moves of the camera. */
@@ -68,10 +71,10 @@ export class GlobeView implements PaneView {
     } else {
       const place = reportedPlace(sources.mirror, target.slot);
       camera.shiftTo(place);
-      camera.range = Math.min(
-        camera.range,
-        Math.max(OBJECT_RANGE, 4 * (target.traits.strength?.extent ?? 0)),
-      );
+      const range = target.traits.body
+        ? RANGE_PER_REACH * wholeReach(target, sources.mirror)
+        : Math.max(OBJECT_RANGE, 4 * (target.traits.strength?.extent ?? 0));
+      camera.range = Math.min(camera.range, range);
       // What is high over its place on the ground would be out of the picture.
       const isAloft =
         place[2] - director.terrain.bestHeightAt(place[0], place[1]) > camera.range / 5;
@@ -83,7 +86,11 @@ export class GlobeView implements PaneView {
 
   fitAll(): void {
     const { elements, mirror } = this.director.sources;
-    const places = [...elements.all()].map(({ object }) => reportedPlace(mirror, object.slot));
+    const places = [...elements.all()].flatMap(({ object }) => {
+      const place = reportedPlace(mirror, object.slot);
+      const reach = object.traits.body ? wholeReach(object, mirror) : 0;
+      return reach ? [0, 90, 180, 270].map((bearing) => travelled(place, bearing, reach)) : [place];
+    });
     if (this.director.camera.mode !== "orbit") this.director.setCamera("orbit");
     this.frame(places);
     this.director.look();
@@ -135,9 +142,12 @@ export class GlobeView implements PaneView {
 
   /** How far a free camera goes in one move: further when it is higher. */
   freeStep(): number {
-    const { view, terrain } = this.director;
+    const { view, terrain, camera } = this.director;
     const [latitude, longitude, altitude] = view.place;
-    return Math.max(altitude - terrain.heightAt(latitude, longitude), 10) * FREE_STEP_PER_HEIGHT;
+    return (
+      Math.max(altitude - terrain.heightAt(latitude, longitude), 10 * camera.scale) *
+      FREE_STEP_PER_HEIGHT
+    );
   }
 
   focus(): Focus {
@@ -177,7 +187,8 @@ export class GlobeView implements PaneView {
       box.north - box.south,
       (box.east - box.west) * Math.cos(middle * RADIANS),
     );
-    const metresAcross = Math.max(degrees * METRES_PER_DEGREE * 1.2, 120);
+    const least = this.director.sources.mirror.solids.count > 0 ? 0.5 : 120;
+    const metresAcross = Math.max(degrees * METRES_PER_DEGREE * 1.2, least);
     this.lookAt({ place: [middle, first[1] + (box.west + box.east) / 2], metresAcross });
   }
 }

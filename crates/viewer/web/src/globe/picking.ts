@@ -2,7 +2,7 @@ import type { Point } from "../map/mercator";
 import type { MirroredObject } from "../state/mirror";
 import type { Body } from "./body";
 import type { Director } from "./director";
-import { along, clamp } from "./space";
+import { along, clamp, dot, type Pose, subtract, type Vec } from "./space";
 import type { View } from "./view";
 
 /** Something drawn at a fixed size on the screen, which a click can hit. */
@@ -28,13 +28,19 @@ export function pick(
     rank: 0,
   }));
   for (const body of stage.bodies.values()) {
-    if (!body.model || body.isViewpoint) continue;
+    if (!body.model || body.isViewpoint || body.object.traits.body) continue;
     const { object } = body;
     hits.push({
       object,
       score: missOf(view, body, pixel),
       rank: object.kind === "static" ? 2 : 0,
     });
+  }
+  const ray = view.rayThrough(pixel);
+  for (const { body, pose, half } of picture?.pieces ?? []) {
+    const range = rangeToBox(view.eye, ray, pose, half);
+    if (range !== undefined)
+      hits.push({ object: body.object, score: range / (range + 1), rank: 0.5 });
   }
   for (const [{ object }, lines] of picture?.outlines ?? []) {
     const nearest = lines.reduce(
@@ -69,4 +75,18 @@ function fromSegment(pixel: Point, a: Point | undefined, b: Point | undefined): 
   const [x, y] = [b.x - a.x, b.y - a.y];
   const share = clamp(((pixel.x - a.x) * x + (pixel.y - a.y) * y) / (x * x + y * y || 1), 0, 1);
   return Math.hypot(a.x + x * share - pixel.x, a.y + y * share - pixel.y);
+}
+
+function rangeToBox(from: Vec, ray: Vec, pose: Pose, half: Vec): number | undefined {
+  const offset = subtract(from, pose.origin);
+  let [enters, leaves] = [0, Infinity];
+  for (const [axis, size] of [
+    [pose.x, half[0]],
+    [pose.y, half[1]],
+    [pose.z, half[2]],
+  ] as const) {
+    const ends = [-size, size].map((side) => (side - dot(offset, axis)) / dot(ray, axis));
+    [enters, leaves] = [Math.max(enters, Math.min(...ends)), Math.min(leaves, Math.max(...ends))];
+  }
+  return enters > 0 && enters <= leaves ? enters : undefined;
 }

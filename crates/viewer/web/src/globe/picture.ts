@@ -1,6 +1,8 @@
 // One frame of the 3D view as plain data. Visualizers write it, and the renderer draws it.
 
+import type { Paint } from "../bodies/paint";
 import type { GhostState } from "../history/api";
+import type { MirroredObject } from "../state/mirror";
 import type { Bounds, LatLon } from "../stream/protocol";
 import type { Body } from "./body";
 import type { Library } from "./models/library";
@@ -108,6 +110,14 @@ export class Picture {
   /** They lie on the ground, under all that stands on it. */
   readonly groundLines: Line[] = [];
   readonly lines: Line[] = [];
+  /** They show through everything. */
+  readonly signs: Line[] = [];
+  /** Too fine for the terrain's own texture. */
+  readonly paints: Paint[] = [];
+  /** The boxes that hold the shapes of bodies, for picking. */
+  readonly pieces: { body: Body; pose: Pose; half: Vec }[] = [];
+  /** The middle of the gridded floor, if there is one. */
+  floor: Vec | undefined;
   readonly puffs: Puff[] = [];
   readonly badges: Badge[] = [];
   readonly captions: Caption[] = [];
@@ -129,6 +139,8 @@ export class Picture {
     readonly bodyOf: (id: string | null | undefined) => Body | undefined,
     /** Those of a unit's members that are in range. */
     readonly membersOf: (unit: string) => Body[],
+    /** Where an object that has a body is drawn. */
+    readonly poses: (object: MirroredObject) => Pose,
   ) {}
 
   castOf(body: Body): Cast {

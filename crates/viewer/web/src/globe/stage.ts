@@ -1,3 +1,4 @@
+import { Poses } from "../bodies/poses";
 import type { Element, Elements } from "../elements/elements";
 import type { Mirror, MirroredObject } from "../state/mirror";
 import { Body, reportedPlace } from "./body";
@@ -24,6 +25,7 @@ export class Stage {
   distant: MirroredObject[] = [];
   /** When the last glide ends. */
   restsAt = 0;
+  readonly poses: Poses;
   private sweep: Iterator<Element> | undefined;
   private tally = { inside: 0, outside: 0, distant: [] as MirroredObject[] };
   /** Sweeps ended since anything moved. */
@@ -39,6 +41,7 @@ export class Stage {
     private readonly elements: Elements,
     private readonly terrain: () => Terrain,
   ) {
+    this.poses = new Poses(mirror);
     this.clock.from = this.clock.to = mirror.clock?.time ?? 0;
   }
 
@@ -110,7 +113,8 @@ export class Stage {
     const element = parentId ? this.elements.get(parentId) : undefined;
     const parent = element && this.bodies.get(element);
     if (parent) this.settle(parent, now, depth + 1);
-    body.settle(now, this.terrain(), parent?.lift);
+    const exact = body.object.traits.body && this.poses.at(body.object, now);
+    body.settle(now, this.terrain(), parent?.lift, exact);
   }
 
   /** Takes in one of the stream's frames. */
@@ -122,6 +126,7 @@ export class Stage {
     const duration = this.intervalMs * GLIDE_PER_INTERVAL;
     const from = time < last.to ? time : this.timeAt(now);
     this.clock = { from, to: time, start: now, duration, wasRunning: state === "running" };
+    this.poses.advance(slots, now, duration);
     for (const slot of slots) {
       const body = this.bySlot.get(slot);
       const glide =

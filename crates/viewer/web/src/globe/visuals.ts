@@ -52,10 +52,10 @@ const PAVINGS = {
   "5:1:-1:20": "street",
 };
 
-const LABEL = { kind: "label-3d", visualType: "label" };
-const GIVEN_LABEL = { ...LABEL, onlyIfGiven: true };
-const ASKED_AXES = { kind: "axes-3d", onlyIfAsked: true };
-const AXES = { kind: "axes-3d", visualType: "axes" };
+export const LABEL = { kind: "label-3d", visualType: "label" };
+export const GIVEN_LABEL = { ...LABEL, onlyIfGiven: true };
+export const ASKED_AXES = { kind: "axes-3d", onlyIfAsked: true };
+export const AXES = { kind: "axes-3d", visualType: "axes" };
 
 function pattern(start: string): string {
   return [...start.split(":"), ...Array(7).fill("-1")].slice(0, 7).join(":");
@@ -70,7 +70,7 @@ function inBoth(
   return type ? { kind, type: pattern(type), modelSets } : { kind, modelSets };
 }
 
-function aids(trackEvery: number): VisualizerDefinition[] {
+export function aids(trackEvery: number): VisualizerDefinition[] {
   return [
     LABEL,
     ASKED_AXES,

@@ -1,6 +1,10 @@
+import { covers, footprints } from "../bodies/map";
+import { bodyReachAlong, wholeReach } from "../bodies/measures";
 import type { Elements } from "../elements/elements";
 import type { Mode, Observer } from "../elements/observers";
 import type { Drawable, Drawables, Scene } from "../elements/scene";
+import { reportedPlace } from "../globe/body";
+import { levelPose, scale, travelled, turned } from "../globe/space";
 import type { Focus, View } from "../panes/view";
 import { isPlacedByHand, type Mirror, type MirroredObject } from "../state/mirror";
 import type { Bounds, Place } from "../stream/protocol";
@@ -48,6 +52,7 @@ export class MapModel implements View {
     readonly observer: Observer,
     readonly motion: Motion,
   ) {
+    this.view.hasBodies = () => mirror.solids.count > 0;
     mirror.started.listen(() => {
       this.awaitsFirstFrame = true;
     });
@@ -146,7 +151,12 @@ export class MapModel implements View {
     return this.within(list, this.view.box(margin), limit);
   }
 
-  /** The objects under a screen position: symbols, pins, dots, then lines, each nearest first. */
+  /** The pixels from an object's place to the edge of its body, if it has one. */
+  reachOf(slot: number): number {
+    return (this.mirror.objectAt(slot)?.traits.body?.reach ?? 0) / this.view.metresPerPixel;
+  }
+
+  /** The objects under a screen position: symbols, pins, dots, bodies, then lines, each nearest first. */
   objectsAt(screen: Point): MirroredObject[] {
     const { symbols, pins, dots } = this.scene;
     const symbolHits = this.iconsAt(symbols, screen, ICON_REACH_PIXELS);
@@ -155,6 +165,7 @@ export class MapModel implements View {
       this.iconsAt(pins, screen, ICON_REACH_PIXELS),
       // A dot decorates a symbol, so not even a second click on the symbol goes to it.
       symbolHits.length > 0 ? [] : this.iconsAt(dots, screen, DOT_REACH_PIXELS),
+      this.bodiesAt(screen),
       this.linesAt(screen),
     ];
     return groups
@@ -207,6 +218,15 @@ export class MapModel implements View {
     });
   }
 
+  /** The highest is the nearest. */
+  private bodiesAt(screen: Point): Hit[] {
+    const under = footprints(this, this.motion.now()).filter((footprint) =>
+      covers(footprint, screen),
+    );
+    const slots = new Set(under.reverse().map(({ object }) => object.slot));
+    return [...slots].map((slot, distance) => ({ slot, distance }));
+  }
+
   private linesAt(screen: Point): Hit[] {
     return this.scene.shapes.items.flatMap((shape) => {
       if (!this.mode.shows(shape.visualType)) return [];
@@ -220,9 +240,19 @@ export class MapModel implements View {
     });
   }
 
-  private extent({ slot, points }: MirroredObject): Point[] {
+  private extent(object: MirroredObject): Point[] {
+    const { mirror } = this;
+    const { slot, points, traits, kind } = object;
     if (points?.length) return points.map(project);
-    return [project([this.mirror.latitude(slot), this.mirror.longitude(slot)])];
+    const place = reportedPlace(mirror, slot);
+    if (!traits.body && !traits.patch) return [project(place)];
+    const level = levelPose(place);
+    const pose = turned(level, mirror.heading(slot), mirror.pitch(slot), mirror.roll(slot));
+    // A robot may swing its parts all round it.
+    const least = kind === "entity" ? wholeReach(object, mirror) : (traits.patch?.width ?? 0) / 2;
+    return [level.x, scale(level.y, -1), scale(level.x, -1), level.y].map((way, quarter) =>
+      project(travelled(place, 90 * quarter, Math.max(bodyReachAlong(object, pose, way), least))),
+    );
   }
 }
 

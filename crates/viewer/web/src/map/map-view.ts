@@ -5,6 +5,9 @@ import { type Box, clamp, metresPerUnit, type Point, shortWay, unproject } from 
 export const TILE_PIXELS = 256;
 /** About 2 cm a pixel. */
 const LARGEST_SCALE = TILE_PIXELS * 2 ** 23;
+/** In a run with bodies: about 0.15 mm a pixel, and 1 mm for a fit. */
+const LARGEST_TABLE_TOP_SCALE = TILE_PIXELS * 2 ** 30;
+const FITTED_TABLE_TOP_SCALE = TILE_PIXELS * 2 ** 27;
 /** A lone object is shown with some kilometres around it. */
 const LONE_FITTED_SCALE = TILE_PIXELS * 2 ** 15;
 /** About 30 cm a pixel, which parts vehicles that stand side by side. */
@@ -36,6 +39,8 @@ export class MapView {
   readonly steered = new Signal();
   /** Asked at each use, because panels come and go. */
   covered: () => Covered = () => ({ top: 0, right: 0 });
+  /** Whether the run has bodies, which are worth a closer look. */
+  hasBodies: () => boolean = () => false;
 
   get metresPerPixel(): number {
     return metresPerUnit(this.y) / this.scale;
@@ -156,6 +161,7 @@ export class MapView {
 
   private fittedScale(box: Box): number {
     const size = Math.max(box.right - box.left, box.bottom - box.top);
+    if (size > 0 && this.hasBodies()) return Math.min(this.scaleToFit(box), FITTED_TABLE_TOP_SCALE);
     // No zoom would part objects that are this close.
     const isOneSpot = size * LARGEST_FITTED_SCALE < 1;
     return Math.min(this.scaleToFit(box), isOneSpot ? LONE_FITTED_SCALE : LARGEST_FITTED_SCALE);
@@ -177,6 +183,10 @@ export class MapView {
 
   /** The world is never narrower than the view, so no object needs drawing twice. */
   private allowedScale(scale: number): number {
-    return clamp(scale, this.width, LARGEST_SCALE);
+    // Objects come and go in a seek or an edit, which must not throw the view out.
+    const largest = this.hasBodies()
+      ? LARGEST_TABLE_TOP_SCALE
+      : Math.max(LARGEST_SCALE, this.scale);
+    return clamp(scale, this.width, largest);
   }
 }

@@ -1,8 +1,10 @@
+import { Poses } from "../bodies/poses";
+import { geodetic } from "../globe/space";
 import type { Mirror } from "../state/mirror";
 import { Table } from "../table";
 import { Corrections } from "./corrections";
 import type { MapView } from "./map-view";
-import { clamp, mercatorX, mercatorY, type Point } from "./mercator";
+import { clamp, mercatorX, mercatorY, type Point, project } from "./mercator";
 
 /**
  * Positions are 32-bit fractions of the unit square. That is a centimetre anywhere on Earth, where
@@ -21,6 +23,9 @@ const DURATION_MS = 20;
 const FROM_HEADING = 24;
 const TO_HEADING = 26;
 const SPEED = 28;
+// The two lowest bytes of the speed give way to 256ths of a step, which pins need at table-top scale.
+const FINE_X = 28;
+const FINE_Y = 29;
 
 const SHORTEST_GLIDE_MS = 50;
 const LONGEST_GLIDE_MS = 1000;
@@ -38,6 +43,8 @@ export class Motion {
   version = 0;
   /** When the last glide ends. */
   restsAt = 0;
+  /** The table is too coarse for bodies. */
+  readonly poses: Poses;
   private readonly corrections: Corrections;
   private intervalMs = SHORTEST_GLIDE_MS;
   private lastRunningFrameAt: number | undefined;
@@ -46,6 +53,7 @@ export class Motion {
     private readonly mirror: Mirror,
     readonly now: () => number = () => Math.floor(performance.now()),
   ) {
+    this.poses = new Poses(mirror);
     this.corrections = new Corrections(mirror);
     mirror.placed.listen(({ slot }) => {
       this.table.reserve(slot + 1);
@@ -58,11 +66,14 @@ export class Motion {
 
   /** Writes the object's place on the unit square to `out`. */
   locate(slot: number, now: number, out: Point): Point {
+    const object = this.mirror.solids.count > 0 ? this.mirror.objectAt(slot) : undefined;
+    if (object?.traits.body)
+      return Object.assign(out, project(geodetic(this.poses.at(object, now).origin)));
     const { data } = this.table;
     const row = slot * MOTION_ROW_BYTES;
     const progress = progressOf(data, row, now);
-    out.x = (glideX(data, row, progress) >>> 0) / FIXED_ONE;
-    out.y = glideY(data, row, progress) / FIXED_ONE;
+    out.x = ((glideX(data, row, progress) >>> 0) + data.getUint8(row + FINE_X) / 256) / FIXED_ONE;
+    out.y = (glideY(data, row, progress) + data.getUint8(row + FINE_Y) / 256) / FIXED_ONE;
     return out;
   }
 
@@ -85,6 +96,7 @@ export class Motion {
     if (slots.length === 0 && settling.length === 0) return;
 
     const duration = Math.round(this.intervalMs * GLIDE_PER_INTERVAL);
+    this.poses.advance(slots, now, duration);
     for (let index = 0; index < slots.length; index++) {
       this.glide(slots[index] ?? 0, now, duration);
     }
@@ -123,6 +135,8 @@ export class Motion {
     data.setUint32(row + DURATION_MS, duration, true);
     data.setUint16(row + TO_HEADING, (mirror.heading(slot) / 360) * 65536, true);
     data.setFloat32(row + SPEED, mirror.speed(slot), true);
+    data.setUint8(row + FINE_X, ((x * FIXED_ONE) % 1) * 256);
+    data.setUint8(row + FINE_Y, ((y * FIXED_ONE) % 1) * 256);
   }
 }
 

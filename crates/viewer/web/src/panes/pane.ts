@@ -83,7 +83,7 @@ export class Pane extends Observer {
   }
 
   objectsAt(pixel: Point): MirroredObject[] {
-    return this.view.objectsAt(pixel);
+    return [...new Set(this.view.objectsAt(pixel).map((object) => this.elements.wholeOf(object)))];
   }
 
   centreOn(target: Place | MirroredObject): void {

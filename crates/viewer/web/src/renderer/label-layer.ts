@@ -6,6 +6,7 @@ import { Declutter } from "../map/declutter";
 import type { MapModel } from "../map/map-model";
 import { type Point, project } from "../map/mercator";
 import { Surroundings } from "../map/tracing";
+import { drawBodies } from "./body-pen";
 import type { Caption } from "./figure-layer";
 import { GhostPen } from "./ghost-pen";
 
@@ -17,6 +18,8 @@ const LINE_PIXELS = 12;
 const SYMBOL_RADIUS = 14;
 const PIN_RADIUS = 5;
 const SELECTION_RADIUS = 19;
+/** A label and a selection mark keep clear of a body, up to this radius. */
+const LARGEST_MARK = 90;
 /** More than one cell of the declutter grid, or a label would collide with its own symbol. */
 const GAP_PIXELS = 5;
 const HALO = "rgb(13 19 26 / 85%)";
@@ -80,7 +83,8 @@ export class LabelLayer {
       const text = printable(label.text, LONGEST_TEXT);
       this.context.font = style.font;
       const size = { width: this.context.measureText(text).width, height: LINE_PIXELS };
-      const gap = radius + GAP_PIXELS;
+      const gap =
+        Math.max(radius, Math.min(this.map.reachOf(label.slot), LARGEST_MARK)) + GAP_PIXELS;
       const regardless = label.slot === selectedSlot ? { x: gap, y: -LINE_PIXELS / 2 } : undefined;
       const offset = space.place(at, size, gap) ?? regardless;
       if (offset) this.placed.push({ label, text, style, offset });
@@ -102,6 +106,7 @@ export class LabelLayer {
     const { view, motion, scene } = this.map;
     const at = { x: 0, y: 0 };
     context.clearRect(0, 0, view.width, view.height);
+    drawBodies(context, this.map, now);
     this.drawGhosts(now);
     context.lineJoin = "round";
     context.textBaseline = "middle";
@@ -118,7 +123,8 @@ export class LabelLayer {
       context.fillText(text, x, y);
     }
     this.drawCaptions(captions);
-    for (const slot of marked) this.drawSelectionMark(motion.locateOnScreen(slot, now, view, at));
+    for (const slot of marked)
+      this.drawSelectionMark(motion.locateOnScreen(slot, now, view, at), this.map.reachOf(slot));
   }
 
   private drawGhosts(now: number): void {
@@ -156,9 +162,10 @@ export class LabelLayer {
     }
   }
 
-  private drawSelectionMark({ x, y }: Point): void {
+  private drawSelectionMark({ x, y }: Point, reach: number): void {
     const { context } = this;
-    const [outer, inner] = [SELECTION_RADIUS, 11];
+    const outer = Math.max(SELECTION_RADIUS, Math.min(reach + 2, LARGEST_MARK));
+    const inner = outer - 8;
     context.beginPath();
     for (const right of [-1, 1]) {
       for (const down of [-1, 1]) {

@@ -6,6 +6,7 @@ import { clamp } from "../map/mercator";
 import type { MirroredObject } from "../state/mirror";
 import { fetchRelief } from "../stream/api";
 import { FigureLayer } from "./figure-layer";
+import { FloorLayer } from "./floor-layer";
 import { LabelLayer } from "./label-layer";
 import { DEEP_SEA, DEEPEST_LAND_LEVEL, paintLand } from "./land-tiles";
 import { MotionTexture } from "./motion-texture";
@@ -43,6 +44,7 @@ export class MapRenderer {
   private readonly motion: MotionTexture;
   private readonly land: TileLayer;
   private readonly relief: TileLayer;
+  private readonly floor: FloorLayer;
   private readonly figures: FigureLayer;
   private readonly shapes: ShapeLayer;
   private readonly trails: TrailLayer;
@@ -82,6 +84,7 @@ export class MapRenderer {
     this.relief = new TileLayer(map, flat, RELIEF, redraw);
     // The next run at this address may have other terrain.
     mirror.started.listen(() => this.relief.clear());
+    this.floor = new FloorLayer(map, flat);
     this.figures = new FigureLayer(map, flat);
     this.shapes = new ShapeLayer(map, flat);
     this.trails = new TrailLayer(map, flat);
@@ -95,6 +98,7 @@ export class MapRenderer {
     this.stage.add(
       this.land.group,
       this.relief.group,
+      this.floor.mesh,
       this.shapes.group,
       this.figures.group,
       this.trails.mesh,
@@ -159,6 +163,7 @@ export class MapRenderer {
     const { terrain } = this.map;
     this.land.update(mirror.clock && !(terrain && view.isWithin(terrain)) ? WORLD : undefined);
     this.relief.update(mirror.clock && terrain);
+    this.floor.update(this.gl.getPixelRatio());
     this.figures.update(now);
     this.shapes.update(this.selected?.slot);
     this.trails.update(now);

@@ -12,6 +12,7 @@ uniform uint now;
 uniform uvec2 centre;
 uniform vec2 centreOnScreen;
 uniform float pixelsPerStep;
+uniform float metresPerPixel;
 
 struct Pose {
   vec2 pixels;
@@ -32,6 +33,7 @@ Pose poseOf(float slot) {
   uvec4 glide = texelFetch(motion, texel + ivec2(1, 0), 0);
   float remaining = 1.0 - min(float(now - glide.x) / float(glide.y), 1.0);
   vec2 steps = stepsBetween(centre, path.zw) - stepsBetween(path.xy, path.zw) * remaining;
+  steps += vec2(uvec2(glide.w, glide.w >> 8) & 255u) / 256.0;
 
   uint headingTo = glide.z & 0xffff0000u;
   float turn = float(int(headingTo - (glide.z << 16)));
@@ -49,6 +51,7 @@ export class MotionTexture {
     centre: { value: new Uint32Array(2) },
     centreOnScreen: { value: new Vector2() },
     pixelsPerStep: { value: 1 },
+    metresPerPixel: { value: 1 },
   };
   private uploadedVersion = -1;
   private uploadedTable: DataView | undefined;
@@ -63,6 +66,7 @@ export class MotionTexture {
     uniforms.centre.value.set([x, y]);
     uniforms.centreOnScreen.value.set(view.screenX(x / FIXED_ONE), view.screenY(y / FIXED_ONE));
     uniforms.pixelsPerStep.value = view.scale / FIXED_ONE;
+    uniforms.metresPerPixel.value = view.metresPerPixel;
 
     const { table, version } = this.motion;
     if (table.data !== this.uploadedTable) {

@@ -2,7 +2,7 @@
 
 import type { Mesh } from "three";
 import type { Observer } from "../elements/observers";
-import type { Drawable, Drawables, Icon } from "../elements/scene";
+import { type Drawable, type Drawables, type Icon, LEGIBLE_PIXELS } from "../elements/scene";
 import { Instances, type Shaders, type Uniforms } from "./gpu";
 import { MOTION_GLSL } from "./motion-texture";
 import { STROKE_FRAGMENT, STROKE_GLSL } from "./strokes";
@@ -15,7 +15,8 @@ const INSTANCE_GLSL = `${MOTION_GLSL}
 uniform float symbolScale;
 in float slot;
 in float variant;
-#define SKIP_IF_HIDDEN if (variant < 0.0) { gl_Position = vec4(2.0, 2.0, 2.0, 1.0); return; }
+in float span;
+#define SKIP_IF_HIDDEN if (variant < 0.0 || span >= ${LEGIBLE_PIXELS}.0 * metresPerPixel) { gl_Position = vec4(2.0, 2.0, 2.0, 1.0); return; }
 `;
 
 const ICON_SHADERS: Shaders = {
@@ -65,7 +66,7 @@ export class MovingLayer<T extends Drawable> {
     uniforms: Uniforms,
     private readonly variantOf: (item: T) => number,
   ) {
-    this.instances = new Instances({ slot: 1, variant: 1 }, shaders, uniforms);
+    this.instances = new Instances({ slot: 1, variant: 1, span: 1 }, shaders, uniforms);
     this.mesh = this.instances.mesh;
     const writeAll = () => {
       for (const index of list.items.keys()) this.write(index);
@@ -86,6 +87,7 @@ export class MovingLayer<T extends Drawable> {
     if (!item) return;
     const row = this.instances.row(index);
     this.instances.data[row] = item.slot;
+    this.instances.data[row + 2] = item.span ?? 0;
     this.instances.data[row + 1] = this.observer.mode.shows(item.visualType)
       ? this.variantOf(item)
       : HIDDEN;

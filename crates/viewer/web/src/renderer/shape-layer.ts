@@ -1,10 +1,11 @@
 import { Group, ShapeUtils, Vector2 } from "three";
-import type { Shape } from "../elements/scene";
+import { givesWay, type Shape } from "../elements/scene";
 import type { MapModel } from "../map/map-model";
 import type { Point } from "../map/mercator";
 import { forEachLeg, outlineOf } from "../map/outline";
 import { tilesInView } from "../map/tiles";
 import { Fills } from "./fills";
+import { floorOpacity } from "./floor-layer";
 import type { Uniforms } from "./gpu";
 import { drawGraticule } from "./graticule";
 import { type Pen, Strokes } from "./strokes";
@@ -43,13 +44,14 @@ export class ShapeLayer {
     this.highlighted = selectedSlot;
     const { view, mode, scene, mirror, terrain } = this.map;
     const seesTerrain = terrain && tilesInView(view, terrain).length > 0;
-    if (mirror.run && !seesTerrain) drawGraticule(this.strokes, view);
+    if (mirror.run && !seesTerrain && floorOpacity(this.map) < 1) drawGraticule(this.strokes, view);
     for (const shape of scene.shapes.items) if (mode.shows(shape.visualType)) this.draw(shape);
     this.fills.commit();
     this.strokes.commit();
   }
 
   private draw(shape: Shape): void {
+    if (shape.slot !== this.highlighted && givesWay(shape, this.map.view.metresPerPixel)) return;
     const pen =
       shape.slot === this.highlighted
         ? { width: 3, colour: 0xffffff, opacity: 1 }

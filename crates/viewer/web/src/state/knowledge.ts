@@ -67,7 +67,10 @@ export class Knowledge {
       const parent = this.elements.truth(traits.attached_to);
       return parent && this.disclosureOf(parent, depth + 1) === "all" ? "all" : "none";
     }
-    if (force === this.force || kind === "static") return "all";
+    const owner = traits.owner && depth < DEEPEST_ATTACHMENT && this.elements.truth(traits.owner);
+    if (owner) return this.disclosureOf(owner, depth + 1);
+    if (force === this.force || kind === "static" || (kind === "body" && !traits.owner))
+      return "all";
     if (kind === "entity" || kind === "unit") return this.inSight.has(id) ? "outside" : "none";
     // Another force's routes and areas are its own secret.
     return FORCES.includes(force) ? "none" : "all";

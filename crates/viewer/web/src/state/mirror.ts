@@ -12,8 +12,9 @@ import {
   RECORD_BYTES,
   type SimEvent,
 } from "../stream/protocol";
-import type { Effect, Traits } from "../stream/traits";
+import { type Effect, type Traits, WORKINGS } from "../stream/traits";
 import { Table } from "../table";
+import { Solids } from "./solids";
 
 export interface MirroredObject extends Description {
   /** A small number that indexes per-object tables. It is used again after removal. */
@@ -26,12 +27,15 @@ const NO_TRAITS: Traits = Object.freeze({});
 /** The key of every object that was placed by hand. */
 const NO_KEY = -1;
 const DEGREES_PER_STEP = 1e-7;
+const FINE_STEPS_PER_STEP = 250;
+const FINE_STEPS_PER_METRE = 1e5;
 const DEGREES_PER_ANGLE_STEP = 360 / 65536;
 
 /** The server's state as last heard. It knows nothing of how anything is shown. */
 export class Mirror {
   run: Hello | undefined;
   clock: Clock | undefined;
+  readonly solids = new Solids();
 
   /** A run begins, or begins again after a lost connection. All its objects have been removed. */
   readonly started = new Signal<Hello>();
@@ -64,6 +68,7 @@ export class Mirror {
   apply(message: Message): void {
     switch (message.type) {
       case "hello":
+        for (const working of WORKINGS) this.solids.setRows(working, []);
         if (message.is_move) this.beginMove(message.time ?? 0);
         else this.start(message);
         break;
@@ -81,6 +86,9 @@ export class Mirror {
         break;
       case "effects":
         for (const effect of message.effects) this.effects.emit(effect);
+        break;
+      case "workings":
+        for (const working of WORKINGS) this.solids.setRows(working, message[working]);
         break;
       case "frame":
         this.advance(message);
@@ -113,15 +121,17 @@ export class Mirror {
   }
 
   latitude(slot: number): number {
-    return this.states.data.getInt32(offset(slot, RECORD.latitude), true) * DEGREES_PER_STEP;
+    return this.degrees(slot, RECORD.latitude, RECORD.fineLatitude);
   }
 
   longitude(slot: number): number {
-    return this.states.data.getInt32(offset(slot, RECORD.longitude), true) * DEGREES_PER_STEP;
+    return this.degrees(slot, RECORD.longitude, RECORD.fineLongitude);
   }
 
   altitude(slot: number): number {
-    return this.states.data.getFloat32(offset(slot, RECORD.altitude), true);
+    const { data } = this.states;
+    const rest = data.getInt16(offset(slot, RECORD.fineAltitude), true) / FINE_STEPS_PER_METRE;
+    return data.getFloat32(offset(slot, RECORD.altitude), true) + rest;
   }
 
   heading(slot: number): number {
@@ -146,6 +156,12 @@ export class Mirror {
 
   isAboard(slot: number): boolean {
     return this.states.data.getUint8(offset(slot, RECORD.aboard)) !== 0;
+  }
+
+  private degrees(slot: number, coarse: number, fine: number): number {
+    const { data } = this.states;
+    const rest = data.getInt8(offset(slot, fine)) / FINE_STEPS_PER_STEP;
+    return (data.getInt32(offset(slot, coarse), true) + rest) * DEGREES_PER_STEP;
   }
 
   private start(hello: Hello): void {
@@ -191,8 +207,11 @@ export class Mirror {
   private setTraits(key: number, traits: Traits): void {
     const object = this.bySlot[this.slotByKey[key] ?? -1];
     if (!object) return;
+    this.solids.leave(object);
     object.traits = traits;
-    if (this.isPlaced[object.slot]) this.traitsChanged.emit(object);
+    if (!this.isPlaced[object.slot]) return;
+    this.solids.enter(object);
+    this.traitsChanged.emit(object);
   }
 
   private remove(key: number): void {
@@ -204,6 +223,7 @@ export class Mirror {
 
   private release(object: MirroredObject): void {
     this.bySlot[object.slot] = undefined;
+    this.solids.leave(object);
     if (this.isPlaced[object.slot]) this.removed.emit(object);
     this.freeSlots.push(object.slot);
   }
@@ -235,7 +255,9 @@ export class Mirror {
     const object = this.bySlot[slot];
     const signal = this.isPlaced[slot] ? this.altered : this.placed;
     this.isPlaced[slot] = true;
-    if (object) signal.emit(object);
+    if (!object) return;
+    this.solids.enter(object);
+    signal.emit(object);
   }
 }
 

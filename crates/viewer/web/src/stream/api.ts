@@ -19,6 +19,15 @@ export interface Details {
   agl?: number;
   activity?: string;
   components: Component[];
+  joints?: Joint[];
+}
+
+/** Degrees, or a slider's metres, for each free axis. */
+export interface Joint {
+  name: string;
+  kind: string;
+  position: number[];
+  speed: number[];
 }
 
 export function openStream(): WebSocket {

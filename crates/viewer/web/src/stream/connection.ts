@@ -1,11 +1,13 @@
 import { Signal } from "../signal";
 import { type Bounds, decode, type Message } from "./protocol";
+import type { Working } from "./traits";
 
 export type Link =
   { state: "connecting" | "live" | "lost" | "ended" } | { state: "unreadable"; cause: string };
 
 export type Socket = Pick<WebSocket, "binaryType" | "onmessage" | "onclose" | "send" | "close">;
 
+const NO_WANTS = JSON.stringify({ type: "want" });
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 4000;
 
@@ -16,7 +18,7 @@ export class Connection {
   private socket: Socket | undefined;
   private retryMs = FIRST_RETRY_MS;
   private sentView = "null";
-  private wantsContacts = false;
+  private wants = NO_WANTS;
   /** The run that this socket last told of. */
   private run: number | undefined;
 
@@ -43,15 +45,13 @@ export class Connection {
     this.socket?.send(JSON.stringify({ type: "view", bounds }));
   }
 
-  /** Sensor contacts change often, so the server sends them only on request. */
-  wantContacts(contacts: boolean): void {
-    if (contacts === this.wantsContacts) return;
-    this.wantsContacts = contacts;
-    if (this.link.state === "live") this.sendWants();
-  }
-
-  private sendWants(): void {
-    this.socket?.send(JSON.stringify({ type: "want", contacts: this.wantsContacts }));
+  /** These change often, so the server sends them only on request. */
+  want(wanted: readonly ("contacts" | Working)[]): void {
+    const flags = Object.fromEntries(wanted.map((name) => [name, true]));
+    const wants = JSON.stringify({ type: "want", ...flags });
+    if (wants === this.wants) return;
+    this.wants = wants;
+    if (this.link.state === "live") this.socket?.send(wants);
   }
 
   private receive(data: string | ArrayBuffer): void {
@@ -71,7 +71,7 @@ export class Connection {
     this.deliver(message);
     if (message.type === "hello" && !message.is_move) {
       this.retryMs = FIRST_RETRY_MS;
-      if (this.wantsContacts) this.sendWants();
+      if (this.wants !== NO_WANTS) this.socket?.send(this.wants);
       this.become({ state: "live" });
     } else if (message.type === "frame") {
       if (message.clock.state === "ended") this.become({ state: "ended" });

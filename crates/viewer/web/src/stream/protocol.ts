@@ -1,6 +1,6 @@
 // The state stream's messages, as docs/http.md describes them.
 
-import type { Effect, Traits } from "./traits";
+import type { Effect, Traits, Working, WorkingRow } from "./traits";
 
 export const FORMAT = 1;
 export const HEADER_BYTES = 32;
@@ -18,6 +18,9 @@ export const RECORD = {
   damage: 22,
   aboard: 23,
   speed: 24,
+  fineLatitude: 28,
+  fineLongitude: 29,
+  fineAltitude: 30,
 } as const;
 
 export const DAMAGE = ["none", "slight", "moderate", "destroyed"] as const;
@@ -121,9 +124,10 @@ export type Message =
   | { type: "events"; events: SimEvent[] }
   | { type: "traits"; objects: (Traits & { key: number })[] }
   | { type: "effects"; effects: Effect[] }
+  | ({ type: "workings" } & Record<Working, WorkingRow[]>)
   | Frame;
 
-const TEXT_TYPES = ["hello", "added", "removed", "events", "traits", "effects"];
+const TEXT_TYPES = ["hello", "added", "removed", "events", "traits", "effects", "workings"];
 
 /** Gives nothing for a message of an unknown type, and throws for one that cannot be read. */
 export function decode(data: string | ArrayBuffer): Message | undefined {

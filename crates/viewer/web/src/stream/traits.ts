@@ -46,6 +46,30 @@ export interface Marker {
   unlit: boolean;
 }
 
+/** Metres forward, right and down. */
+export type Triple = readonly [x: number, y: number, z: number];
+
+/** One of a body's shapes. A cylinder and a capsule lie along its y. */
+export interface Piece {
+  shape: "box" | "sphere" | "cylinder" | "capsule";
+  /** Half of the box that holds it. */
+  half: Triple;
+  at: Triple;
+  turn: readonly [x: number, y: number, z: number, w: number];
+  colour?: string;
+}
+
+export interface Patch {
+  colour: string;
+  width: number;
+  /** Paint of a higher order lies on top. */
+  order: readonly [major: number, minor: number];
+}
+
+export const WORKINGS = ["joints", "touches", "rays"] as const;
+export type Working = (typeof WORKINGS)[number];
+export type WorkingRow = readonly [key: number, point: Triple, vector: Triple, value: number];
+
 /** Other objects appear as their ids. */
 export interface Traits {
   unit?: string;
@@ -62,6 +86,11 @@ export interface Traits {
   structure?: { length: number; width: number; height: number };
   posture?: "standing" | "kneeling" | "prone";
   contacts?: string[];
+  /** The robot whose part it is. */
+  owner?: string;
+  body?: { reach: number; shapes: Piece[] };
+  lamp?: { intensity: number; off: boolean };
+  patch?: Patch;
 }
 
 export interface Fire {

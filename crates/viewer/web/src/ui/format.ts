@@ -43,7 +43,15 @@ export function scaleBar(metresPerPixel: number, mostPixels: number) {
   const most = metresPerPixel * mostPixels;
   const power = 10 ** Math.floor(Math.log10(most));
   const metres = power * ([5, 2].find((digit) => digit * power <= most) ?? 1);
-  const text = metres >= 1000 ? `${metres / 1000} km` : `${Number(metres.toPrecision(1))} m`;
+  const [size, unit] =
+    metres >= 1000
+      ? [1000, "km"]
+      : metres >= 1
+        ? [1, "m"]
+        : metres >= 0.01
+          ? [0.01, "cm"]
+          : [0.001, "mm"];
+  const text = `${Number((metres / size).toPrecision(1))} ${unit}`;
   return { text, pixels: metres / metresPerPixel };
 }
 
@@ -53,6 +61,7 @@ export function words(key: string): string {
 }
 
 export function formatDistance(metres: number): string {
+  if (metres > 0 && metres < 0.9995) return `${(metres * 100).toFixed(1)} cm`;
   if (metres < 999.5) return `${metres.toFixed(metres < 10 ? 1 : 0)} m`;
   return `${(metres / 1000).toFixed(metres < 10_000 ? 2 : metres < 1e6 ? 1 : 0)} km`;
 }

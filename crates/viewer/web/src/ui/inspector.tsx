@@ -8,6 +8,7 @@ import { formatElapsed, formatFixed, formatPosition } from "./format";
 import { useSignals } from "./hooks";
 import { IconButton } from "./icon-button";
 import { ObjectMark } from "./object-mark";
+import { RobotSections } from "./robot-sections";
 import { sectionsOf } from "./sections";
 import { Value } from "./value";
 
@@ -85,6 +86,7 @@ function Panel({
         <section>
           <Value value={rows} />
         </section>
+        {details && <RobotSections details={details} />}
         {sectionsOf(components, rows, identity).map(({ key, title, open, value }) => (
           <details key={key} open={open}>
             <summary>{title}</summary>
@@ -114,13 +116,14 @@ function stateRows(mirror: Mirror, object: MirroredObject, details: Details | un
   if (points.length > 1 && kind !== "static") {
     return { start: points[0] && formatPosition(points[0]), points: points.length };
   }
+  const isSolid = object.traits.body !== undefined;
   const place = {
-    position: formatPosition([mirror.latitude(slot), mirror.longitude(slot)]),
-    altitude: `${formatFixed(mirror.altitude(slot), 0)} m`,
+    position: formatPosition([mirror.latitude(slot), mirror.longitude(slot)], isSolid ? 8 : 5),
+    altitude: `${formatFixed(mirror.altitude(slot), isSolid ? 3 : 0)} m`,
   };
   const speed = mirror.speed(slot);
   const motion = {
-    speed: `${formatFixed(speed, 1)} m/s · ${formatFixed(speed * 3.6, 0)} km/h`,
+    speed: `${formatFixed(speed, isSolid ? 2 : 1)} m/s · ${formatFixed(speed * 3.6, isSolid ? 1 : 0)} km/h`,
     heading: `${Math.round(mirror.heading(slot)) % 360}°`,
   };
   const { strength } = object.traits;
@@ -130,10 +133,12 @@ function stateRows(mirror: Mirror, object: MirroredObject, details: Details | un
       ...motion,
       ...(strength && { strength: `${strength.surviving} of ${strength.members}` }),
     };
-  if (kind !== "entity" || isPlacedByHand(object)) return place;
+  if ((kind !== "entity" && !isSolid) || isPlacedByHand(object)) return place;
   return {
     ...place,
-    ...(typeof details?.agl === "number" && { "above ground": `${formatFixed(details.agl, 0)} m` }),
+    ...(typeof details?.agl === "number" && {
+      "above ground": `${formatFixed(details.agl, isSolid ? 2 : 0)} m`,
+    }),
     ...motion,
     "pitch, roll": `${formatFixed(mirror.pitch(slot), 1)}°, ${formatFixed(mirror.roll(slot), 1)}°`,
     damage: mirror.damage(slot),

@@ -14,6 +14,7 @@ const KIND_OUTLINES = new Map([
   ["route", "M1.5 11l4-7 3.5 5.5L12.5 3"],
   ["area", "M2 5l6-3 4 4-2 6-7-1z"],
   ["static", "M2.5 12V6L7 2.5 11.5 6v6z"],
+  ["body", "M7 1.5l5 2.5v6l-5 2.5L2 10V4zM2 4l5 2.5L12 4M7 6.5v6"],
   ["marker", "M7 5.8a1.2 1.2 0 1 0 0 2.4 1.2 1.2 0 0 0 0-2.4M7 6.8v.4"],
 ]);
 /** Like an echelon mark, above the frame. */

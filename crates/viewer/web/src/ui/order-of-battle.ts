@@ -14,7 +14,15 @@ export interface Group {
 export type Row = Group | Element;
 
 const FORCE_TITLES = new Map(FORCES.map((force) => [force, capitalized(force)]));
-const TITLES = [...FORCE_TITLES.values(), "Other", "Places", "Markers", "Munitions", "Statics"];
+const TITLES = [
+  ...FORCE_TITLES.values(),
+  "Other",
+  "Places",
+  "Bodies",
+  "Markers",
+  "Munitions",
+  "Statics",
+];
 export const FOLDED_AT_FIRST = ["Markers", "Munitions", "Statics"];
 /** A longer list stays in order of arrival, because sorting it would stall the page. */
 const MOST_SORTED = 2000;
@@ -24,6 +32,7 @@ export function groupOf(object: MirroredObject): string {
   if (isMunition(object)) return "Munitions";
   if (kind === "entity" || kind === "unit") return FORCE_TITLES.get(force) ?? "Other";
   if (kind === "static") return "Statics";
+  if (kind === "body") return "Bodies";
   return kind === "marker" ? "Markers" : "Places";
 }
 
@@ -35,7 +44,8 @@ export function orderOfBattle(elements: Elements, folded: ReadonlySet<string>): 
   );
   for (const element of elements.all()) {
     const group = groups.get(groupOf(element.object));
-    if (!group) continue;
+    // A part is reached from its robot's inspector, or by a search.
+    if (!group || element.object.traits.owner) continue;
     if (element.object.kind !== "unit") group.count++;
     if (!echelons.unitOf(element)) group.roots.push(element);
   }

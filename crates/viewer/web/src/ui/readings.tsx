@@ -19,7 +19,7 @@ export function Readings({ pane, cursor }: { pane: Pane; cursor: Cursor }) {
   if (!place && !pane.showsMap) return null;
   const { text, pixels } = scaleBar(view.metresPerPixel, SCALE_BAR_PIXELS);
   // As many decimals as tell one pixel from the next.
-  const decimals = pane.showsMap ? clamp(Math.ceil(Math.log10(view.scale / 360)), 2, 7) : 5;
+  const decimals = pane.showsMap ? clamp(Math.ceil(Math.log10(view.scale / 360)), 2, 9) : 5;
   return (
     <div class="readings">
       {pane.showsMap && (

@@ -1,7 +1,7 @@
 import type { Element } from "../elements/elements";
 import type { MirroredObject } from "../state/mirror";
 
-const KINDS = ["unit", "entity", "waypoint", "route", "area", "marker", "static"];
+const KINDS = ["unit", "entity", "waypoint", "route", "area", "body", "marker", "static"];
 const names = new Intl.Collator("en", { numeric: true });
 
 /**

@@ -5,11 +5,15 @@ import { words } from "./format";
 const COLLAPSED = [
   "activity",
   "articulated-part",
+  "body",
   "contacts",
+  "joints",
   "kinematics",
   "network",
   "picture",
+  "rays",
   "shape",
+  "spin",
   "stations",
 ];
 
@@ -27,10 +31,12 @@ export function sectionsOf(
   identity: object,
 ): Section[] {
   const sections = components
-    .filter(({ name }) => !(name === "damage" && "damage" in rows))
+    .filter(({ name }) => !(name === "damage" && "damage" in rows) && name !== "readings")
     .map(({ name, instance, value }) => {
       const several = components.some((other) => other.name === name && other.instance > 0);
-      const title = several ? `${words(name)} #${instance}` : words(name);
+      // The joints as they are now have a section of their own.
+      const plain = name === "joints" ? "joint settings" : words(name);
+      const title = several ? `${plain} #${instance}` : plain;
       return { name, key: `${name} ${instance}`, title, open: !COLLAPSED.includes(name), value };
     });
   return [

@@ -86,7 +86,7 @@ function shortType(object: MirroredObject): string {
   if (traits.strength) return `${traits.strength.surviving}/${traits.strength.members}`;
   // A local object's definition says more than its type does.
   if (type_name && (remote || !definition)) return type_name;
-  return kind === "entity" || kind === "static"
+  return kind === "entity" || kind === "static" || kind === "body"
     ? words(definition?.split(/[.:]/).at(-1) ?? "")
     : kind;
 }

@@ -1,11 +1,25 @@
 // Reads a user's visuals.json. What is faulty is left out and reported, and the rest is used.
 
-import { type ElementDefinition, UNIT_PARTS, type Visuals } from "../elements/definitions";
+import {
+  type ElementDefinition,
+  FEATURES,
+  UNIT_PARTS,
+  type Visuals,
+} from "../elements/definitions";
 
 type Table = Record<string, unknown>;
 
 export const STRATEGIES = ["create-as-needed", "create-always"];
-export const OBJECT_KINDS = ["entity", "unit", "waypoint", "route", "area", "marker", "static"];
+export const OBJECT_KINDS = [
+  "entity",
+  "unit",
+  "waypoint",
+  "route",
+  "area",
+  "marker",
+  "static",
+  "body",
+];
 export const MODEL_SETS = new Map([
   ["symbols-2d", "2D symbols"],
   ["models-3d", "3D models"],
@@ -41,7 +55,7 @@ export function checkVisuals(data: Table, builtIn: Visuals, kinds: readonly stri
     });
 
   for (const key of Object.keys(data))
-    attempt(`"${key}"`, () => oneOf(key, Object.keys(visuals), "a key"));
+    attempt(`"${key}"`, () => oneOf(key, [...Object.keys(visuals), "format"], "a key"));
   each("units", (state, parts) => {
     oneOf(state, Object.keys(builtIn.units), "a state");
     Object.assign(visuals.units, {
@@ -80,8 +94,9 @@ function element(
   kinds: readonly string[],
   visualTypes: string[],
 ): ElementDefinition {
-  const given = table(value, "it", ["kind", "type", "definition", "modelSets"]);
+  const given = table(value, "it", ["kind", "type", "definition", "has", "modelSets"]);
   oneOf(given.kind, OBJECT_KINDS, '"kind"');
+  if (given.has !== undefined) oneOf(given.has, FEATURES, '"has"');
   if (given.definition !== undefined) text(given.definition, '"definition"');
   if (given.type !== undefined && !TYPE_PATTERN.test(text(given.type, '"type"'))) {
     throw new Error('"type" must be a pattern such as "1:2:-1:20:-1:-1:-1"');

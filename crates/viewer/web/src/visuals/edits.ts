@@ -10,10 +10,10 @@ import { isTable } from "./check";
 import type { VisualLibrary } from "./library";
 
 /** What an element definition applies to. */
-export type Selector = Pick<ElementDefinition, "kind" | "type" | "definition">;
+export type Selector = Pick<ElementDefinition, "kind" | "type" | "definition" | "has">;
 
-export function describeSelector({ kind, type, definition }: Selector): string {
-  return [kind, definition, type].filter(Boolean).join(" ");
+export function describeSelector({ kind, type, definition, has }: Selector): string {
+  return [kind, definition, type, has && `with a ${has}`].filter(Boolean).join(" ");
 }
 
 /** Those that have a list in a model set, the user's faulty ones too. */
@@ -21,10 +21,11 @@ export function selectorsIn(library: VisualLibrary, modelSet: string): Selector[
   const all = [...library.builtIn.elements, ...library.written].filter((item) =>
     listIn(item, modelSet),
   );
-  const selectors = (all as Selector[]).map(({ kind, type, definition }) => ({
+  const selectors = (all as Selector[]).map(({ kind, type, definition, has }) => ({
     kind,
     type,
     definition,
+    ...(has && { has }),
   }));
   return [...new Map(selectors.map((selector) => [describeSelector(selector), selector])).values()];
 }
@@ -84,10 +85,14 @@ function section(parent: Record<string, unknown>, key: string): Record<string, u
 
 function isFor(
   item: unknown,
-  { kind, type, definition }: Selector,
+  { kind, type, definition, has }: Selector,
 ): item is Record<string, unknown> {
   return (
-    isTable(item) && item.kind === kind && item.type === type && item.definition === definition
+    isTable(item) &&
+    item.kind === kind &&
+    item.type === type &&
+    item.definition === definition &&
+    item.has === has
   );
 }
 

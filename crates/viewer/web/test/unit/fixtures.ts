@@ -49,6 +49,8 @@ export function frame(states: State[], { state = 0, time = 0, asked = 1 } = {}):
     record.setUint8(22, rest.damage ?? 0);
     record.setUint8(23, rest.aboard ?? 0);
     record.setFloat32(24, rest.speed ?? 0, true);
+    for (const [axis, degrees] of [at[0], at[1]].entries())
+      record.setInt8(28 + axis, Math.round((degrees * 1e7 - Math.round(degrees * 1e7)) * 250));
   });
   return data.buffer;
 }

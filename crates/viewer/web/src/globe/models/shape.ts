@@ -11,7 +11,7 @@ export const WINDOW = -4;
 export const LAMP = -5;
 
 /** How the shader treats a vertex's colour. */
-export const FINISH = { plain: 0, livery: 1, marking: 2, window: 3, lamp: 4 } as const;
+export const FINISH = { curved: -1, plain: 0, livery: 1, marking: 2, window: 3, lamp: 4 } as const;
 
 const SPECIAL_PAINTS = new Map<number, readonly [colour: number, finish: number]>([
   [LIVERY, [0xffffff, FINISH.livery]],

@@ -21,7 +21,7 @@ import {
   within,
 } from "../space";
 import { vertexPlace } from "./ground";
-import { colourOr, type Draw, inkOf, numberOr, type Prop } from "./prop";
+import { colourOr, type Draw, inkOf, isSeenItself, numberOr, type Prop } from "./prop";
 
 /** A route or an area that looks smaller than this is not named. */
 const LEAST_NAMED_PIXELS = 40;
@@ -54,7 +54,8 @@ export const drawSymbol: Draw = (picture, body, { object, definition }) => {
   picture.badges.push({ body, at: overhead(body), symbol, size: numberOr(definition.size, 1) });
 };
 
-export const drawPin: Draw = (picture, body) => {
+export const drawPin: Draw = (picture, body, context) => {
+  if (isSeenItself(picture, body, context)) return;
   picture.badges.push({ body, at: body.pose.origin, size: 1 });
 };
 
@@ -90,7 +91,7 @@ export const drawAxes: Draw = (picture, body, { object, definition }) => {
 
 /** To where it will be in `seconds`, if it goes where it points. */
 export const drawVelocity: Draw = (picture, body, { definition }) => {
-  if (body.speed < 0.2) return;
+  if (body.speed < Math.min(0.2, body.radius / 4 || 1)) return;
   const from = middle(body);
   const length = body.radius + body.speed * numberOr(definition.seconds, 5);
   const tip = along(from, body.pose.x, length);

@@ -17,7 +17,7 @@ import {
   within,
   wrap,
 } from "../space";
-import { colourOr, type Draw, inkOf, numberOr, type Prop } from "./prop";
+import { colourOr, type Draw, inkOf, isSeenItself, numberOr, type Prop } from "./prop";
 
 const ARROW_PIXELS = 9;
 const MOST_ARROWS = 200;
@@ -43,6 +43,7 @@ export const drawRoute: Draw = (picture, body, context) => {
     opacity: 0.9,
     width: numberOr(context.definition.width, 2.2),
   };
+  const before = [picture.groundLines.length, picture.lines.length] as const;
   outlined(picture, body, () => {
     for (let at = 1; at < points.length; at++) {
       const ends = [points[at - 1], points[at]] as [Vertex, Vertex];
@@ -56,6 +57,9 @@ export const drawRoute: Draw = (picture, body, context) => {
       }
     }
   });
+  // Its paint shows it, but a click must still find it.
+  if (isSeenItself(picture, body, context))
+    [picture.groundLines.length, picture.lines.length] = before;
 };
 
 function arrow(picture: Picture, from: Place, to: Place, stroke: Stroke): void {
@@ -171,9 +175,8 @@ export function paving({ object, definition }: VisualizerContext): Prop {
 
 let decalsMade = 0;
 
-/** The first ring of the first fill holds all the rest. */
-function decalOf(id: string, order: number, fills: Decal["fills"]): Decal | undefined {
-  const ring: readonly LatLon[] = fills[0]?.rings[0] ?? [];
+export function decalOf(id: string, order: number, fills: Decal["fills"]): Decal | undefined {
+  const ring: readonly LatLon[] = fills.flatMap(({ rings }) => rings[0] ?? []);
   const [first] = ring;
   if (!first) return undefined;
   const bounds = { south: 90, north: -90, west: Infinity, east: -Infinity };

@@ -1,5 +1,7 @@
+import { spanOf } from "../../elements/building";
 import type { Visualizer, VisualizerContext } from "../../elements/factory";
 import { forceColour } from "../../elements/forces";
+import { LEGIBLE_PIXELS } from "../../elements/scene";
 import type { Body } from "../body";
 import type { Picture } from "../picture";
 
@@ -50,4 +52,16 @@ export function opacityOf(colour: string | undefined): number {
 export function inkOf({ definition, object }: VisualizerContext): number {
   const own = colourOr(object.traits.appearance?.colour, 0xffffff);
   return colourOr(definition.colour, own === 0xffffff ? forceColour(object.force) : own);
+}
+
+/** Whether a visualizer with `onlyIfSmall` gives way to its object's body or paint. */
+export function isSeenItself(
+  { view }: Picture,
+  body: Body,
+  { definition, object }: VisualizerContext,
+): boolean {
+  return (
+    definition.onlyIfSmall === true &&
+    spanOf(object) * view.pixelsPerMetre(body.pose.origin) >= LEGIBLE_PIXELS
+  );
 }

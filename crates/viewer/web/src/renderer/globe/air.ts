@@ -52,6 +52,8 @@ export function airUniforms() {
     seconds: { value: 0 },
     /** The centre and the radius of the land that stands in for missing terrain. */
     standIn: { value: new Vector4() },
+    /** Likewise of the floor under small bodies. */
+    gridded: { value: new Vector4() },
     noise: { value: noiseTexture() },
   };
 }

@@ -1,4 +1,5 @@
 import { Matrix4, PerspectiveCamera, Vector3, WebGLRenderer } from "three";
+import { FLOOR_RADIUS } from "../../bodies/measures";
 import type { Director } from "../../globe/director";
 import type { Spot } from "../../globe/picking";
 import type { Picture } from "../../globe/picture";
@@ -9,6 +10,7 @@ import { airUniforms } from "./air";
 import { drawCockpit } from "./cockpit-layer";
 import { LineLayer } from "./line-layer";
 import { Overlay } from "./overlay";
+import { PaintLayer } from "./paint-layer";
 import { Pen } from "./pen";
 import { PuffLayer } from "./puff-layer";
 import { SkyLayer } from "./sky-layer";
@@ -39,6 +41,8 @@ export class GlobeRenderer {
   private readonly moving = new SolidLayer(this.air);
   private readonly groundLines = new LineLayer(0.96);
   private readonly lines = new LineLayer(0.999);
+  private readonly signs = new LineLayer(1, false);
+  private readonly paints = new PaintLayer(this.air);
   private readonly puffs = new PuffLayer(this.air);
   private readonly pen: Pen;
   private size = "";
@@ -101,6 +105,8 @@ export class GlobeRenderer {
     moving.update(picture.moving.solids, view);
     this.groundLines.update(picture.groundLines, view, near);
     this.lines.update(picture.lines, view, near);
+    this.signs.update(picture.signs, view, near);
+    this.paints.update(picture);
     this.puffs.update(picture.puffs, view);
 
     gpu.clear();
@@ -108,6 +114,7 @@ export class GlobeRenderer {
       this.terrain.scene,
       // After the terrain, so that it is worked out only where it is seen.
       ...(director.layers.has("sky") ? [this.sky.scene] : []),
+      this.paints.scene,
       ...(director.layers.has("terrain") ? [statics.shadows, moving.shadows] : []),
       this.groundLines.scene,
       statics.opaque,
@@ -116,6 +123,7 @@ export class GlobeRenderer {
       moving.clear,
       this.lines.scene,
       this.puffs.scene,
+      this.signs.scene,
     ];
     for (const scene of scenes) gpu.render(scene, this.camera);
     gl.deleteSync(this.lastFrame);
@@ -148,11 +156,12 @@ export class GlobeRenderer {
   }
 
   /** Gives the near plane, which is as far out as it can be: that is what keeps depth exact. */
-  private aim({ view, terrain, nearest, sun, time, standIn }: Picture): number {
+  private aim({ view, terrain, nearest, sun, time, standIn, floor }: Picture): number {
     const { air, camera } = this;
     const [latitude, longitude, altitude] = view.place;
     const clearance = altitude - terrain.heightAt(latitude, longitude);
-    camera.near = clamp(Math.min(clearance * 0.15, nearest * 0.5), 0.15, 1e6);
+    const least = clamp(clearance * 0.05, 0.003, 0.15);
+    camera.near = clamp(Math.min(clearance * 0.15, nearest * 0.5), least, 1e6);
     camera.far = FARTHEST;
     camera.aspect = view.width / view.height;
     camera.updateProjectionMatrix();
@@ -165,6 +174,7 @@ export class GlobeRenderer {
     air.eye.value.set(...view.eye);
     air.zenith.value.set(...levelPose(view.place).z);
     air.standIn.value.set(...subtract(standIn?.centre ?? view.eye, view.eye), standIn?.radius ?? 0);
+    air.gridded.value.set(...subtract(floor ?? view.eye, view.eye), floor ? FLOOR_RADIUS : 0);
     air.altitude.value = altitude;
     air.seconds.value = time % ANIMATION_SECONDS;
     return camera.near;

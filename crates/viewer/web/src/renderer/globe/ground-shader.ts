@@ -27,7 +27,14 @@ void main() {
 
 export const GROUND_FRAGMENT = /* glsl */ `${AIR}${VARYINGS}
 uniform sampler2D land, paint;
-uniform vec4 standIn;
+uniform vec4 standIn, gridded;
+
+/** How much of a pixel lines this many metres apart cover. They fade before they crowd. */
+float grid(vec2 metres, float spacing) {
+  vec2 cells = metres / spacing, pixel = fwidth(cells) + 1e-6;
+  vec2 line = (1.0 - min(abs(fract(cells + 0.5) - 0.5) / pixel, 1.0)) * smoothstep(0.25, 0.04, pixel);
+  return max(line.x, line.y);
+}
 
 /** Beyond the terrain nothing is known but the outline, so colour goes by latitude. */
 vec3 continent(vec4 world, vec4 broad) {
@@ -107,6 +114,13 @@ void main() {
     float sharp = smoothstep(8000.0, 200.0, range);
     water += sunlight(rise) * pow(max(dot(mirrored, sun), 0.0), mix(90.0, 420.0, sharp)) * mix(0.22, 1.2, sharp) * mix(1.0, 0.35, smoothstep(1.0e5, 1.0e6, range)) * open;
     colour = mix(water, colour, dry);
+  }
+  if (gridded.w > 0.0) {
+    vec3 offset = vPosition - gridded.xyz;
+    vec2 metres = vec2(dot(offset, east), dot(offset, north));
+    vec3 slab = vec3(0.15, 0.16, 0.18) * (1.0 - 0.22 * grid(metres, 0.1) - 0.3 * grid(metres, 1.0));
+    slab = mix(slab, ink * 0.8, painted.a) * lightOn(up, up);
+    colour = mix(colour, slab, smoothstep(gridded.w, gridded.w * 0.8, length(offset)));
   }
   gl_FragColor = vec4(shown(mix(colour, vHaze.rgb, vHaze.a)), 1.0);
 }`;

@@ -47,7 +47,7 @@ export class LineLayer {
   private readonly screen = new Vector3();
 
   /** A `pull` under 1 draws them nearer than they are, so that the ground does not cut them. */
-  constructor(pull: number) {
+  constructor(pull: number, depthTest = true) {
     const material = new ShaderMaterial({
       uniforms: { screen: { value: this.screen }, pull: { value: pull } },
       vertexShader: VERTEX,
@@ -55,6 +55,7 @@ export class LineLayer {
       side: DoubleSide,
       forceSinglePass: true,
       transparent: true,
+      depthTest,
       depthWrite: false,
     });
     this.scene.add(

@@ -33,7 +33,8 @@ void main() {
   vec3 at = placed();
   vec3 x = axisX.xyz, y = axisY.xyz, z = axisZ.xyz;
   vec3 facing = normalize(mat3(x / dot(x, x), y / dot(y, y), z / dot(z, z)) * normal * length(x));
-  facing = faceforward(facing, at, facing);
+  // A curved face knows its outside, and turning it would break the shading at its rim.
+  if (paint.a >= 0.0) facing = faceforward(facing, at, facing);
   vec3 up = upAt(at);
   float finish = paint.a, soot = livery.a, unlit = marking.a;
   vec3 colour = linear(paint.rgb * (finish == 1.0 ? livery.rgb : finish == 2.0 ? marking.rgb : vec3(1.0)));

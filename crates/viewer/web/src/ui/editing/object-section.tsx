@@ -115,7 +115,7 @@ function Properties({ editor, object }: Props) {
           onCommit={(name) => editor.apply({ command: "rename", object: id, name })}
         />
       </Row>
-      {(isActor || kind === "static") &&
+      {(isActor || kind === "static" || kind === "body") &&
         move("heading", `${Math.round(mirror.heading(slot)) % 360}`)}
       {isActor &&
         flies(object.entity_type) &&

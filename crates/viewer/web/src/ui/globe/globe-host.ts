@@ -119,7 +119,8 @@ export class GlobeHost {
     const { camera, stage } = director;
     if (camera.range < stage.radius * 6)
       camera.range = Math.min(camera.range, stage.radius * OPENING_SHARE_OF_RADIUS);
-    camera.pitch = -20;
+    // Walls would hide an arena from a low camera.
+    camera.pitch = session.mirror.solids.count > 0 && camera.range < 200 ? -38 : -20;
     view.isFraming = session.elements.count === 0;
     director.look(Math.max(element.clientWidth, 1), Math.max(element.clientHeight, 1));
   }
