@@ -135,7 +135,7 @@ export const drawPatch: Draw = (picture, body, { object, mirror }) => {
         ? corners.some((corner) => distance(corner, corners[0] ?? corner) > LARGEST_AREA_METRES)
         : (object.traits.patch?.width ?? 0) > WIDEST_LINE_METRES;
     const fills = paint.polygons.map((rings) => ({ colour: cssColour(paint.colour), rings }));
-    const order = DECAL_ORDER + 1 - 1 / (1 + paint.order[0]);
+    const order = DECAL_ORDER + paint.layer + 1 - 1 / (1 + paint.order[0]);
     decals.set(paint, isLarge ? decalOf(object.id, order, fills) : undefined);
   }
   const decal = decals.get(paint);

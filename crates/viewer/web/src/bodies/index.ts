@@ -3,6 +3,7 @@
 import { drawable, show } from "../elements/building";
 import type { ElementDefinition, VisualizerDefinition, Visuals } from "../elements/definitions";
 import type { VisualizerFactory } from "../elements/factory";
+import { LEGIBLE_PIXELS } from "../elements/scene";
 import { stateless } from "../globe/visualizers/prop";
 import { ASKED_AXES, AXES, aids, GIVEN_LABEL, LABEL } from "../globe/visuals";
 import { WORKINGS, type Working } from "../stream/traits";
@@ -73,7 +74,7 @@ export const bodyVisuals: Partial<Visuals> = {
   elements: [
     element("entity", "body", ROBOT_ON_MAP, [
       ...solid("-3d"),
-      { kind: "symbol-3d", size: 0.62, until: 14 },
+      { kind: "symbol-3d", size: 0.62, until: LEGIBLE_PIXELS },
       ...aids(0.5),
     ]),
     element(

@@ -3,8 +3,7 @@
 import { parseColour } from "../elements/forces";
 import { type Drawable, Sort } from "../elements/scene";
 import { reportedPlace } from "../globe/body";
-import { circle } from "../globe/models/shape";
-import { along, dot, levelPose, type Pose, subtract, type Vec, within } from "../globe/space";
+import { dot, levelPose, type Pose, subtract, type Vec } from "../globe/space";
 import type { MapModel } from "../map/map-model";
 import type { Point } from "../map/mercator";
 import type { MirroredObject } from "../state/mirror";
@@ -85,7 +84,7 @@ export function footprints(map: MapModel, now: number): Footprint[] {
       found.push({
         object,
         colour: parseColour(piece.colour ?? appearance?.colour) ?? 0xffffff,
-        outline: hull(rim(piece, pose, overhead).map((point) => overhead.pixelOf(point))),
+        outline: outlineOf(piece, pose, overhead),
         top: map.mirror.altitude(object.slot) + rise,
       });
     }
@@ -95,49 +94,64 @@ export function footprints(map: MapModel, now: number): Footprint[] {
 
 export function covers({ outline }: Footprint, point: Point): boolean {
   const isInside = (from: Point, index: number) =>
-    turnAt(from, outline[(index + 1) % outline.length] ?? from, point) >= 0;
+    turnAt(from, outline[(index + 1) % outline.length] ?? from, point) >= -1e-3;
   return outline.length > 2 && outline.every(isInside);
 }
 
-const SIGNS = [-1, 1];
-
-/** Points whose hull, from above, is the shape's outline. */
-function rim({ shape, half: [x, y, z] }: Piece, pose: Pose, { level, scale }: Overhead): Vec[] {
-  if (shape === "box") {
-    return SIGNS.flatMap((a) =>
-      SIGNS.flatMap((b) => SIGNS.map((c) => within(pose, [a * x, b * y, c * z]))),
-    );
-  }
-  const round = circle(Math.min(Math.ceil(4 * Math.sqrt(x * scale)) + 4, 64));
-  const [u, v, half] = shape === "cylinder" ? [pose.x, pose.z, y] : [level.x, level.y, y - x];
-  return SIGNS.flatMap((end) => {
-    const centre = along(pose.origin, pose.y, end * half);
-    return round.map(([cosine, sine]) => along(along(centre, u, x * cosine), v, x * sine));
+function outlineOf({ shape, half }: Piece, pose: Pose, overhead: Overhead): Point[] {
+  const { level, scale } = overhead;
+  const centre = overhead.pixelOf(pose.origin);
+  const flat = (axis: Vec, by: number) => ({
+    x: -dot(axis, level.y) * by,
+    y: -dot(axis, level.x) * by,
   });
+  if (shape === "box") {
+    return boxOutline(centre, [
+      flat(pose.x, half[0] * scale),
+      flat(pose.y, half[1] * scale),
+      flat(pose.z, half[2] * scale),
+    ]);
+  }
+  // Half an ellipse at each end of the axis. A cylinder's are flatter the more level it lies.
+  const radius = half[0] * scale;
+  const isCylinder = shape === "cylinder";
+  const end = flat(pose.y, (isCylinder ? half[1] : half[1] - half[0]) * scale);
+  const bulge = isCylinder ? radius * Math.abs(dot(pose.y, level.z)) : radius;
+  const bearing = Math.atan2(end.y, end.x);
+  const [cosine, sine] = [Math.cos(bearing), Math.sin(bearing)];
+  const chords = Math.min(Math.ceil(2.5 * Math.sqrt(bulge)) + 1, 48);
+  const offsets: Point[] = [];
+  for (let chord = 0; chord <= chords; chord++) {
+    const angle = (Math.PI * chord) / chords;
+    const [ahead, aside] = [bulge * Math.sin(angle), -radius * Math.cos(angle)];
+    offsets.push({
+      x: end.x + ahead * cosine - aside * sine,
+      y: end.y + ahead * sine + aside * cosine,
+    });
+  }
+  return bothSides(centre, offsets);
+}
+
+/** Its edges, in the order of their directions, lead halfway round it. */
+function boxOutline(centre: Point, halves: Point[]): Point[] {
+  const edges = halves
+    .filter(({ x, y }) => Math.hypot(x, y) > 0.01)
+    .map(({ x, y }) => (y < 0 ? { x: -x, y: -y } : { x, y: Math.abs(y) }))
+    .sort((a, b) => Math.atan2(a.y, a.x) - Math.atan2(b.y, b.x));
+  let at = edges.reduce((sum, { x, y }) => ({ x: sum.x - x, y: sum.y - y }), { x: 0, y: 0 });
+  const corners = edges.map(({ x, y }) => {
+    at = { x: at.x + 2 * x, y: at.y + 2 * y };
+    return at;
+  });
+  return bothSides(centre, corners);
+}
+
+function bothSides(centre: Point, offsets: Point[]): Point[] {
+  const side = (by: number) =>
+    offsets.map(({ x, y }) => ({ x: centre.x + by * x, y: centre.y + by * y }));
+  return [...side(1), ...side(-1)];
 }
 
 function turnAt(a: Point, b: Point, c: Point): number {
   return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-}
-
-function hull(points: Point[]): Point[] {
-  const side = () => {
-    const chain: Point[] = [];
-    for (const point of points) {
-      while (
-        chain.length > 1 &&
-        turnAt(chain.at(-2) as Point, chain.at(-1) as Point, point) <= 1e-6
-      )
-        chain.pop();
-      chain.push(point);
-    }
-    return chain.slice(0, -1);
-  };
-  // Rounded, so that the ends of an upright edge do not trade places by noise.
-  for (const point of points)
-    [point.x, point.y] = [Math.round(point.x * 64) / 64, Math.round(point.y * 64) / 64];
-  points.sort((a, b) => a.x - b.x || a.y - b.y);
-  const lower = side();
-  points.reverse();
-  return [...lower, ...side()];
 }

@@ -19,6 +19,8 @@ export type Polygon = readonly (readonly LatLon[])[];
 
 export interface Paint {
   colour: number;
+  /** Lines lie over areas and spots over both, as sensors see them. */
+  layer: number;
   order: Patch["order"];
   /** They may overlap. */
   polygons: Polygon[];
@@ -27,6 +29,7 @@ export interface Paint {
 /** A leg is cut into pieces of about this many metres, so that it can follow the ground. */
 const PIECE_METRES = 2;
 const MOST_PIECES = 32;
+const LAYERS: Record<string, number> = { area: 0, route: 1 };
 
 const made = new WeakMap<Patch, { key: string; paint: Paint }>();
 
@@ -42,13 +45,18 @@ export function paintOf(object: MirroredObject, [latitude, longitude]: LatLon): 
     ([north = 0, east = 0]): Place => [north, east, 0],
   );
   const polygons = kind === "area" ? [[points, ...holes]] : stroked(line, patch.width / 2);
-  const paint = { colour: parseColour(patch.colour) ?? 0, order: patch.order, polygons };
+  const paint = {
+    colour: parseColour(patch.colour) ?? 0,
+    layer: LAYERS[kind] ?? 2,
+    order: patch.order,
+    polygons,
+  };
   made.set(patch, { key, paint });
   return paint;
 }
 
-export function undermostFirst({ order: a }: Paint, { order: b }: Paint): number {
-  return a[0] - b[0] || a[1] - b[1];
+export function undermostFirst(a: Paint, b: Paint): number {
+  return a.layer - b.layer || a.order[0] - b.order[0] || a.order[1] - b.order[1];
 }
 
 /** A disc at each point, and a strip along each leg. */

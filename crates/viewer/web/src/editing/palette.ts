@@ -4,6 +4,8 @@ import { written } from "./geometry";
 
 /** Metres above the ground at which aircraft are placed. */
 const FLYING_HEIGHT = 300;
+/** How the types of parts begin. They come with their robots. */
+const ROBOT_PART = "20:0:0:1:";
 const GROUPS = ["Ground", "Air", "Sea", "People", "Units"];
 
 /** The second field of a DIS type is its domain. */
@@ -26,7 +28,12 @@ export function grouped(definitions: Definition[], search: string): [string, Def
   for (const definition of definitions) {
     const text = `${definition.path} ${definition.description ?? ""}`.toLowerCase();
     const isShape = ["waypoint", "route", "area"].includes(definition.kind);
-    if (isShape || !words.every((word) => text.includes(word))) continue;
+    if (
+      isShape ||
+      definition.type.startsWith(ROBOT_PART) ||
+      !words.every((word) => text.includes(word))
+    )
+      continue;
     const title = capitalised(definition.path.split(/[:.]/).at(-2) ?? "");
     groups.set(title, [...(groups.get(title) ?? []), definition]);
   }

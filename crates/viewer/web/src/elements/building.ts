@@ -15,7 +15,7 @@ export function drawable({ object, definition }: VisualizerContext): Drawable {
 /** The metres across of its body or its paint. A line can be seen when it is far thinner than a spot. */
 export function spanOf({ kind, traits: { body, patch } }: MirroredObject): number {
   if (body) return 2 * body.reach;
-  return (patch?.width ?? 0) * (kind === "route" ? 8 : 1);
+  return (patch?.width ?? 0) * (kind === "route" ? 10 : 1);
 }
 
 export function show<T extends Drawable>(list: Drawables<T>, item: T): Visualizer {

@@ -14,7 +14,7 @@ export interface Drawable {
 }
 
 /** A body that is this many pixels across needs no symbol. */
-export const LEGIBLE_PIXELS = 10;
+export const LEGIBLE_PIXELS = 16;
 
 export function givesWay({ span = 0 }: Drawable, metresPerPixel: number): boolean {
   return span >= LEGIBLE_PIXELS * metresPerPixel;

@@ -65,7 +65,10 @@ export class Camera {
     if (mode === "first-person") {
       [this.heading, this.pitch] = [0, 0];
     } else if (mode === "follow" && subject) {
-      [this.heading, this.pitch] = [subject.heading + 25, -14];
+      [this.heading, this.pitch] = [
+        subject.heading + 25,
+        subject.radius < 1 && this.isAmongBodies() ? -24 : -14,
+      ];
       this.range = Math.max(subject.radius * 5.5, 7 * this.scale);
     } else if (mode === "free") {
       this.standAtLastPose();

@@ -151,9 +151,11 @@ export class MapModel implements View {
     return this.within(list, this.view.box(margin), limit);
   }
 
-  /** The pixels from an object's place to the edge of its body, if it has one. */
+  /** The pixels from an object's place to the edge of its body or its spot of paint, if it has either. */
   reachOf(slot: number): number {
-    return (this.mirror.objectAt(slot)?.traits.body?.reach ?? 0) / this.view.metresPerPixel;
+    const { traits, points = [] } = this.mirror.objectAt(slot) ?? {};
+    const spot = points.length > 1 ? 0 : (traits?.patch?.width ?? 0) / 2;
+    return (traits?.body?.reach ?? spot) / this.view.metresPerPixel;
   }
 
   /** The objects under a screen position: symbols, pins, dots, bodies, then lines, each nearest first. */

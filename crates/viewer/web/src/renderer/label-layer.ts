@@ -19,7 +19,7 @@ const SYMBOL_RADIUS = 14;
 const PIN_RADIUS = 5;
 const SELECTION_RADIUS = 19;
 /** A label and a selection mark keep clear of a body, up to this radius. */
-const LARGEST_MARK = 90;
+const LARGEST_MARK = 200;
 /** More than one cell of the declutter grid, or a label would collide with its own symbol. */
 const GAP_PIXELS = 5;
 const HALO = "rgb(13 19 26 / 85%)";

@@ -70,9 +70,11 @@ export class Journal {
     const fresh = this.pending.splice(0).flatMap((event) => {
       const id = event.id ?? "";
       const object = this.elements.truth(id) ?? this.departed.get(id);
-      // A munition's flight is told by "fired". One that was never streamed lived for a moment.
+      // A munition's flight is told by "fired", and a part comes and goes with its robot.
+      // What was never streamed lived for a moment.
       const isRoutine =
-        (event.event === "created" || event.event === "removed") && (!object || isMunition(object));
+        (event.event === "created" || event.event === "removed") &&
+        (!object || isMunition(object) || object.traits.owner);
       return isRoutine ? [] : { event, force: object?.force };
     });
     this.entries = [...this.entries, ...fresh].slice(-EVENTS_KEPT);

@@ -62,7 +62,7 @@ export interface Piece {
 export interface Patch {
   colour: string;
   width: number;
-  /** Paint of a higher order lies on top. */
+  /** Among objects of a kind, paint of a higher order lies on top. */
   order: readonly [major: number, minor: number];
 }
 

@@ -9,10 +9,15 @@ const UNKNOWN_OBJECTS = new Map([
   ["fired", "An unknown shooter"],
   ["collided", "An unknown object"],
 ]);
+const WITH_GROUND = new Map([
+  ["touched", "the ground"],
+  ["separated", "from the ground"],
+]);
 const PREPOSITIONS = new Map([
   ["embarked", "on"],
   ["disembarked", "from"],
   ["collided", "with"],
+  ["separated", "from"],
   ["fired", "at"],
   ["damaged", "by"],
   ["destroyed", "by"],
@@ -26,7 +31,10 @@ export function eventText({ event, object, other, task, reason }: SimEvent) {
   const verb = task && event.startsWith(TASK_PREFIX) ? event.slice(TASK_PREFIX.length) : event;
   const subject = !object && UNKNOWN_OBJECTS.get(event);
   const action = event === "comment" && object ? "commented" : words(verb);
-  const text = [subject, action, task, other && PREPOSITIONS.get(event)].filter(Boolean).join(" ");
+  const ground = !other && WITH_GROUND.get(event);
+  const text = [subject, action, task, other && PREPOSITIONS.get(event), ground]
+    .filter(Boolean)
+    .join(" ");
   return {
     before: object ? ` ${text}` : text.charAt(0).toUpperCase() + text.slice(1),
     after: reason ? `: ${printable(reason, LONGEST_REASON)}` : "",

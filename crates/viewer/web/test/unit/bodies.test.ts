@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { footprints } from "../../src/bodies/map";
-import { paintOf } from "../../src/bodies/paint";
+import { paintOf, undermostFirst } from "../../src/bodies/paint";
 import { Poses } from "../../src/bodies/poses";
 import { seenFrom } from "../../src/bodies/turns";
 import { linesOf } from "../../src/bodies/workings";
@@ -63,6 +63,7 @@ test("the map fits a table-top robot at true scale, and its symbol gives way unt
   assert.equal(xs.length, 4);
   assertNear((Math.max(...xs) - Math.min(...xs)) * metresPerPixel, 0.06, 1e-4);
   assert.deepEqual(session.activePane.objectsAt(map.pixelOf(towards(90, 0.041))), [robot]);
+  assert.deepEqual(session.activePane.objectsAt(map.pixelOf(towards(0, 0.045))), [robot]);
   assert.deepEqual(session.activePane.objectsAt(map.pixelOf(towards(270, 0.041))), []);
 
   const [symbol, ...others] = map.scene.symbols.items;
@@ -102,7 +103,7 @@ test("in 3D a body is its shapes and can be picked, until it loses its component
   assert.equal(frame().pieces.length, 0);
 });
 
-test("a spot of paint has its width, and a ray ends where its sensor read", () => {
+test("a spot of paint has its width and lies over a later area, and a ray ends where its sensor read", () => {
   const { robot } = arena();
   const spot = {
     ...robot,
@@ -110,6 +111,11 @@ test("a spot of paint has its width, and a ray ends where its sensor read", () =
   };
   const [north = 0, east = 0] = paintOf(spot, CENTRE)?.polygons[0]?.[0]?.[0] ?? [];
   assertNear(distance(geocentric([north, east, 0]), geocentric([...CENTRE, 0])), 0.045, 2e-4);
+  const later = { patch: { ...spot.traits.patch, order: [2, 0] as const } };
+  const [disc, area] = [spot, { ...robot, kind: "area", traits: later }].map((it) =>
+    paintOf(it, CENTRE),
+  );
+  assert.ok(disc && area && undermostFirst(area, disc) < 0);
   const [ray] = linesOf(
     "rays",
     [[1, [0, 0.05, 0], [0, 0.1, 0], 1]],

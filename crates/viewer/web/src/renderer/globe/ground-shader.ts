@@ -118,7 +118,7 @@ void main() {
   if (gridded.w > 0.0) {
     vec3 offset = vPosition - gridded.xyz;
     vec2 metres = vec2(dot(offset, east), dot(offset, north));
-    vec3 slab = vec3(0.15, 0.16, 0.18) * (1.0 - 0.22 * grid(metres, 0.1) - 0.3 * grid(metres, 1.0));
+    vec3 slab = vec3(0.075, 0.085, 0.105) * (1.0 + 0.35 * grid(metres, 0.1) + 0.5 * grid(metres, 1.0));
     slab = mix(slab, ink * 0.8, painted.a) * lightOn(up, up);
     colour = mix(colour, slab, smoothstep(gridded.w, gridded.w * 0.8, length(offset)));
   }

@@ -14,6 +14,9 @@ const SLOW_FRAME_MS = 250;
 const HEIGHTS_PATIENCE_MS = 30_000;
 /** The map's first view is often wider than the visual radius, and would open on bare ground. */
 const OPENING_SHARE_OF_RADIUS = 0.55;
+const LARGEST_ARENA_RANGE = 200;
+/** Seen aslant, an arena takes less of the picture than it does of the map. */
+const ARENA_ZOOM = 1.3;
 
 async function fetchHeights(level: number, x: number, y: number): Promise<ArrayBuffer> {
   const signal = AbortSignal.timeout(HEIGHTS_PATIENCE_MS);
@@ -119,8 +122,10 @@ export class GlobeHost {
     const { camera, stage } = director;
     if (camera.range < stage.radius * 6)
       camera.range = Math.min(camera.range, stage.radius * OPENING_SHARE_OF_RADIUS);
+    const isArena = session.mirror.solids.count > 0 && camera.range < LARGEST_ARENA_RANGE;
     // Walls would hide an arena from a low camera.
-    camera.pitch = session.mirror.solids.count > 0 && camera.range < 200 ? -38 : -20;
+    camera.pitch = isArena ? -38 : -20;
+    if (isArena) camera.zoom(ARENA_ZOOM);
     view.isFraming = session.elements.count === 0;
     director.look(Math.max(element.clientWidth, 1), Math.max(element.clientHeight, 1));
   }
