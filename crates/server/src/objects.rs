@@ -62,10 +62,9 @@ pub(crate) struct Row {
     /// Given only when one object is asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     components: Option<Vec<ComponentRow>>,
-    /// Likewise, and only if it has any.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    #[schema(required = false)]
-    joints: Vec<JointRow>,
+    /// Likewise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    joints: Option<Vec<JointRow>>,
 }
 
 /// One joint as it is now.
@@ -147,7 +146,7 @@ impl Copied {
             network_id: identity.network_id().to_string(),
             activity,
             components: None,
-            joints: Vec::new(),
+            joints: None,
         }
     }
 }
@@ -197,7 +196,7 @@ pub(crate) async fn one(
         });
         Ok(Row {
             components: Some(components.collect()),
-            joints: JointRow::all_of(object, world),
+            joints: Some(JointRow::all_of(object, world)),
             ..Copied::of(object, world).into_row(world.time(), world.surface())
         })
     });

@@ -122,9 +122,14 @@ export class Director {
   }
 
   /** Brings `view` up to date with the camera. */
-  look(width = this.view.width, height = this.view.height, seconds = 0): View {
+  look(
+    width = this.view.width,
+    height = this.view.height,
+    seconds = 0,
+    now = this.sources.now(),
+  ): View {
     const { camera, terrain } = this;
-    const subject = this.subject(this.sources.now());
+    const subject = this.subject(now);
     // The drawn ground must be cleared, and the finest keeps the focus still as tiles change.
     const pose = camera.pose(subject, subject ? terrain.heightAt : terrain.bestHeightAt, seconds);
     const before = this.view;
@@ -144,9 +149,10 @@ export class Director {
     // A follow camera waits where its subject vanished, but there is no seeing out of nothing.
     if (this.camera.mode === "first-person" && !this.subject(now)) this.setCamera("orbit");
     const seconds = (now - this.composedAt) / 1000;
-    const tiles = terrain.choose(this.look(width, height, seconds));
-    // The choice may have moved the ground under the subject.
-    const view = this.look();
+    const tiles = terrain.choose(this.look(width, height, seconds, now));
+    // The choice may have moved the ground under the subject. The moment is that of the bodies,
+    // or one that is followed from close by would shake.
+    const view = this.look(width, height, 0, now);
     this.composedAt = now;
     this.isStale = false;
     stage.review(view.eye, [this.subjectId]);

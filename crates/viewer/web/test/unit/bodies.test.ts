@@ -103,6 +103,16 @@ test("in 3D a body is its shapes and can be picked, until it loses its component
   assert.equal(frame().pieces.length, 0);
 });
 
+test("a followed robot stands still in the picture, however long a frame takes to compose", () => {
+  let now = 0;
+  const { add, director, mirror } = globe({ now: () => (now += 3) });
+  add(truck(1), { altitude: 0.01 }, CHASSIS);
+  director.setCamera("follow", "id-1");
+  advance(mirror, [{ key: 1, at: towards(90, 0.1), altitude: 0.01 }]);
+  const { view, pieces } = director.compose(400, 300);
+  assertNear(view.pixelOf(pieces[0]?.pose.origin ?? [0, 0, 0])?.x, 200, 0.01);
+});
+
 test("a spot of paint has its width and lies over a later area, and a ray ends where its sensor read", () => {
   const { robot } = arena();
   const spot = {

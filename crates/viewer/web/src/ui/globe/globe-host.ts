@@ -16,7 +16,7 @@ const HEIGHTS_PATIENCE_MS = 30_000;
 const OPENING_SHARE_OF_RADIUS = 0.55;
 const LARGEST_ARENA_RANGE = 200;
 /** Seen aslant, an arena takes less of the picture than it does of the map. */
-const ARENA_ZOOM = 1.3;
+const ARENA_ZOOM = 1.15;
 
 async function fetchHeights(level: number, x: number, y: number): Promise<ArrayBuffer> {
   const signal = AbortSignal.timeout(HEIGHTS_PATIENCE_MS);
