@@ -73,13 +73,9 @@ impl Behaviour for Assembly {
             let cause = format!("these parts are past the limit of {MOST_PARTS}");
             return Err(Fault::new(cause, "join several assemblies").under("parts"));
         }
-        if let Some((name, _)) =
-            settings.parts.iter().find(|(_, part)| part.body.is_none() && part.definition.is_none())
-        {
-            return Err(Fault::missing("body", "give it a `body`, or a `type` that has one")
-                .under(name)
-                .under("parts"));
-        }
+        settings.parts.iter().try_for_each(|(name, part)| {
+            part.check().map_err(|fault| fault.under(name).under("parts"))
+        })?;
         settings.joints.iter().try_for_each(|(name, joint)| {
             let checked = joint.check(|part| settings.parts.find("part", part).map(drop));
             checked.map_err(|fault| fault.under(name).under("joints"))
@@ -101,6 +97,12 @@ impl Behaviour for Assembly {
         let spin = object.require::<Spin>()?.radians();
         let mut parts = Parts::default();
         for (name, part) in settings.parts.iter() {
+            part.definition
+                .iter()
+                .try_for_each(|path| object.world().find_definition(path).map(drop))?;
+            let unsolid =
+                || Fault::new(format!("its part {name:?} has no body"), "give that a `body`");
+            part.body(object.world()).ok_or_else(unsolid)?;
             let request = part.request(name, spin, object);
             parts.all.set(name, (object.create(request), part.offset.into()));
         }
@@ -172,8 +174,7 @@ impl Settings {
         let pose = Pose { position: DVec3::ZERO, orientation: tilt * given.orientation };
 
         let parts = self.parts.iter().filter_map(|(_, part)| {
-            let typed = || world.definition(part.definition.as_deref()?)?.component::<Body>();
-            Some(part.body.clone().or_else(typed)?.reach_along(pose * part.offset.into(), -normal))
+            Some(part.body(world)?.reach_along(pose * part.offset.into(), -normal))
         });
         let depth = parts.fold(body.reach_along(pose, -normal), f64::max).max(0.0);
         let position = given.position + level.up * depth / normal.dot(level.up);
@@ -182,6 +183,18 @@ impl Settings {
 }
 
 impl Part {
+    fn check(&self) -> Result<(), Fault> {
+        if self.body.is_none() && self.definition.is_none() {
+            return Err(Fault::missing("body", "give it a `body`, or a `type` that has one"));
+        }
+        crate::body::check_near("offset", self.offset)
+    }
+
+    /// Its own, or else its definition's.
+    fn body(&self, world: &WorldView) -> Option<Body> {
+        self.body.clone().or_else(|| world.definition(self.definition.as_deref()?)?.component())
+    }
+
     fn request(&self, name: &str, spin: DVec3, owner: &Init<'_>) -> NewObject {
         let (me, own) = (owner.me(), owner.me().kinematics());
         let pose = Pose::from(own) * self.offset.into();

@@ -216,6 +216,11 @@ impl Body {
     }
 }
 
+/// Refuses a place for a part or a joint that is too far from its object.
+pub(crate) fn check_near(key: &str, offset: Offset) -> Result<(), Fault> {
+    at_most(key, offset.pose().0.length(), MOST_REACH, "250 m")
+}
+
 /// The object whose part this is.
 #[inline]
 pub(crate) fn owner_of_part(object: Object<'_>) -> Option<theatrum_core::Handle> {

@@ -95,6 +95,7 @@ impl Joint {
         }
         let given = [("effort", self.effort), ("speed", self.speed), ("stiffness", self.stiffness)];
         positive(&given.map(|(key, value)| (key, value.unwrap_or(1.0))))?;
+        crate::body::check_near("at", self.at)?;
         not_negative(&[("damping", self.damping)])?;
         let most = if self.kind == JointKind::Slider { crate::body::MOST_REACH } else { 180.0 };
         match self.limits {

@@ -24,8 +24,9 @@ const CELLS: usize = 16;
 /// nothing catches on an edge.
 const POSTS: usize = CELLS + 3;
 const SKIRT: f64 = 0.01;
-/// Metres by which ground may differ from a plane that stands for it.
-const FLATNESS: f64 = 2e-4;
+/// Metres by which ground may differ from a plane that stands for it. Even sea level has creases
+/// of a millimetre across a tile, where the geoid's posts are.
+const FLATNESS: f64 = 2e-3;
 /// Metres round a body, for a blow that it may be given before the next look.
 const MARGIN: f64 = 4.0;
 /// How steep the ground is taken to be, at the worst, in judging whether a body may reach it.
@@ -42,8 +43,8 @@ pub(super) struct Ground {
 
 #[derive(Serialize, Deserialize)]
 struct Tile {
-    /// Its corners, if it is flat.
-    corners: Option<[Vector; 4]>,
+    /// Its corners and its middle, if it is flat.
+    corners: Option<[Vector; 5]>,
     collider: Option<ColliderHandle>,
 }
 
@@ -54,9 +55,9 @@ struct Plane {
 }
 
 impl Plane {
-    fn through([a, b, c, d]: [Vector; 4]) -> Self {
+    fn through([a, b, c, d, middle]: [Vector; 5]) -> Self {
         let normal = (d - a).cross(c - b).normalize();
-        Self { point: (a + b + c + d) / 4.0, normal: normal * normal.y.signum() }
+        Self { point: middle, normal: normal * normal.y.signum() }
     }
 
     fn height_of(&self, point: Vector) -> f64 {
@@ -101,8 +102,8 @@ impl<'a> Land<'a> {
 
     fn tile(&self, key: Key) -> Tile {
         let posts = self.posts(key);
-        let corners =
-            [0, POSTS - 1, POSTS * (POSTS - 1), POSTS * POSTS - 1].map(|post| posts[post]);
+        let corners = [0, POSTS - 1, POSTS * (POSTS - 1), POSTS * POSTS - 1, POSTS * POSTS / 2]
+            .map(|post| posts[post]);
         Tile { corners: Plane::through(corners).holds(posts).then_some(corners), collider: None }
     }
 

@@ -103,7 +103,7 @@ impl Member {
         let (impulse, twist) =
             push.on(object.kinematics().into(), ours(rigid.local_center_of_mass()));
         results.struck.push(self.object);
-        if (impulse + twist).is_finite() {
+        if are_finite(impulse, twist) {
             rigid.apply_impulse(frame.vector_in(impulse), true);
             rigid.apply_torque_impulse(frame.vector_in(twist), true);
         } else {
@@ -142,7 +142,7 @@ impl Member {
         rigid.reset_forces(false);
         rigid.reset_torques(false);
         self.has_forces = (force, torque) != (DVec3::ZERO, DVec3::ZERO);
-        if !(force + torque).is_finite() {
+        if !are_finite(force, torque) {
             results.lost.insert(self.object, self.last.0);
         } else if self.has_forces {
             let wakes = loads(object).next().is_some();
@@ -164,6 +164,11 @@ impl Member {
         self.last = (pose.moving(velocity), spin);
         Some(self.last)
     }
+}
+
+/// Their squares too, which the solver takes.
+fn are_finite(push: DVec3, twist: DVec3) -> bool {
+    (push.length_squared() + twist.length_squared()).is_finite()
 }
 
 fn loads(object: Object<'_>) -> impl Iterator<Item = &Push> {

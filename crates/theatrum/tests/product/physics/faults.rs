@@ -57,6 +57,7 @@ fn check_names_the_line_and_the_cause_of_an_impossible_body_or_joint() {
             "set.assembly.parts.lid = { body = { shape = 'sphere', radius = 1, mass = 0 } }",
             "impossible for \"mass\"",
         ),
+        ("box", "", "set.assembly.joints.j = { kind = 'ball', at.up = 1e9 }", "at most 250 m"),
         ("box", "", "set.sensors.s = { kind = 'range-finder', rays = 1000000 }", "from 1 to 4096"),
     ] {
         let text = format!(
@@ -94,9 +95,7 @@ impl Behaviour for Spoiler {
             "spin" => object.write::<Spin>().unwrap().yaw.0 = f64::NAN,
             "load" => object.set(Load(push)).unwrap(),
             "impulse" => object.set(Impulse(push)).unwrap(),
-            "torque" => {
-                object.set(Load(Push { yaw: 1e308, roll: 1e308, ..Push::default() })).unwrap()
-            }
+            "torque" => object.set(Load(Push { yaw: 1e200, ..Push::default() })).unwrap(),
             _ => object.write::<Motors>().unwrap().set("j", Motor::Velocity(f64::NAN)),
         }
     }
