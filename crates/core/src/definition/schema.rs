@@ -16,7 +16,8 @@ impl Registry {
         let flag = |meaning: &str| json!({ "description": meaning, "type": "boolean" });
         let mut keys = Table::new();
         for (key, role) in ROLES {
-            let name = format!("{role:?}Part");
+            // No Rust type has a dot in its name, so none can be replaced by this.
+            let name = format!("role.{key}");
             let (schema, reference) =
                 (self.part_schema(role, generator), format!("#/definitions/{name}"));
             generator.definitions_mut().insert(name, schema);
