@@ -118,7 +118,7 @@ fn main() -> theatrum::Result<ExitCode> {
         builder.load(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/hover/hover.toml"))?;
     simulation.run_for(12.0)?;
     let height = simulation.find("Hopper")?.kinematics().geodetic().alt;
-    println!("It hovers {height:.2} m up, which is half a metre above the table");
+    println!("It hovers {height:.2} m up, which is half a metre above the stool");
     assert!((height - 0.8).abs() < 0.01);
     Ok(ExitCode::SUCCESS)
 }

@@ -4,7 +4,8 @@ export default function start(theatrum) {
     advance(time) {
       const ring = (phase) => {
         const age = (time + phase) % 1;
-        return { form: "circle", radius: age * definition.radius, opacity: 1 - age };
+        const radius = age * definition.radius;
+        return { form: "circle", radius, colour: "#5ee7ff", width: 3, opacity: 1 - age * age };
       };
       draw([0, 1 / 3, 2 / 3].map(ring));
     },
