@@ -12,6 +12,7 @@ mod editing;
 mod failure;
 mod guard;
 mod history;
+mod input;
 mod labels;
 mod link;
 mod network;
@@ -20,6 +21,7 @@ mod pages;
 mod relief;
 mod routes;
 mod stream;
+mod user_files;
 mod view;
 
 use std::io;

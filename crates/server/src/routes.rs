@@ -9,7 +9,9 @@ use utoipa::OpenApi;
 
 use crate::guard::{self, Guard};
 use crate::link::Link;
-use crate::{commands, editing, failure, history, network, objects, pages, relief, stream, view};
+use crate::{
+    commands, editing, failure, history, input, network, objects, pages, relief, stream, view,
+};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -47,12 +49,14 @@ pub(crate) fn router(link: Link, guard: Arc<Guard>) -> Router {
                     Api::openapi()
                         .merge_from(view::Api::openapi())
                         .merge_from(editing::Api::openapi())
+                        .merge_from(input::Api::openapi())
                         .merge_from(history::Api::openapi()),
                 )
             }),
         )
         .merge(view::routes())
         .merge(editing::routes())
+        .merge(input::routes())
         .merge(history::routes())
         .fallback(get(pages::file))
         .layer(middleware::map_response(failure::explain))

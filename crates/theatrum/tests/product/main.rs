@@ -17,6 +17,7 @@ mod editing;
 mod exporting;
 mod http;
 mod importing;
+mod input_maps;
 mod library;
 mod movement;
 mod navigation;

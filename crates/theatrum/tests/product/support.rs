@@ -260,6 +260,7 @@ impl Served {
     pub fn in_folder(folder: tempfile::TempDir, arguments: &[&str]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_theatrum"));
         command.current_dir(&folder).args(arguments).args(["--port", "0", "--no-open"]);
+        command.env("XDG_CONFIG_HOME", folder.path().join(".config"));
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
         let mut notes = BufReader::new(child.stderr.as_mut().unwrap());

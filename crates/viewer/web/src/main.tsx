@@ -9,11 +9,13 @@ import "./ui/tools.css";
 import "./ui/visuals/visuals.css";
 import { createEditing } from "./editing";
 import { addHistoryKeys } from "./history/keys";
+import { startInput } from "./input";
 import { Session } from "./session";
 import { App } from "./ui/app";
 import { attachKeys } from "./ui/keys";
 import { loadVisualsOnStart } from "./visuals/loader";
 
+startInput();
 const session = new Session();
 session.mirror.started.listen(({ scenario }) => {
   document.title = `${scenario} · Theatrum`;

@@ -1,3 +1,6 @@
+import { input } from "../input";
+import { isTyped } from "../input/listening";
+import { keyName } from "../input/names";
 import type { Session } from "../session";
 import { FORCES } from "../state/knowledge";
 import { SEARCH_ID } from "./object-list";
@@ -9,7 +12,6 @@ const PANS: Record<string, [right: number, down: number]> = {
   "↓": [0, -PAN_PIXELS],
   "→": [-PAN_PIXELS, 0],
 };
-const TAKES_KEYS = "input:not([type=checkbox], [type=radio]), textarea, select, dialog, dialog *";
 
 export const VISUAL_TYPE_KEYS = new Map([
   ["label", "L"],
@@ -74,10 +76,18 @@ export function attachKeys(session: Session): void {
 
   addEventListener("keydown", (event) => {
     const { key, target } = event;
-    if (event.defaultPrevented || (target instanceof Element && target.matches(TAKES_KEYS))) return;
+    if (event.defaultPrevented || input.screen !== "simulation" || isTyped(event)) return;
     // Space and Enter press whichever control has the focus.
     if ((key === " " || key === "Enter") && target !== document.body) return;
-    if (shortcuts.press(event)) event.preventDefault();
+    const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
+    const toScreen = () =>
+      isPlain && input.pressScreen({ device: "keyboard", input: keyName(event) });
+    // Esc closes what is open before it opens the menu. Any other key of the user's map comes first.
+    const isTaken =
+      key === "Escape"
+        ? shortcuts.press(event) || toScreen()
+        : toScreen() || shortcuts.press(event);
+    if (isTaken) event.preventDefault();
   });
 
   let isUsingPointer = false;
@@ -120,11 +130,13 @@ function toggleUnit(session: Session): void {
   session.select(unit.object);
 }
 
-function backOut(session: Session): void {
+function backOut(session: Session): boolean {
   const { network, activePane } = session;
   const menu = document.querySelector<HTMLDetailsElement>(".show-menu[open]");
   if (menu) menu.open = false;
   else if (activePane.tools.active) activePane.tools.toggle(undefined);
   else if (network.isPanelOpen) network.showPanel(false);
-  else session.select(undefined);
+  else if (session.selected) session.select(undefined);
+  else return false;
+  return true;
 }

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join, resolve as resolvePath } from "node:path";
 import { createInterface } from "node:readline";
 import { type Browser, chromium, type Page } from "playwright-core";
@@ -17,6 +18,11 @@ const BROWSER_FLAGS = [
 
 /** Generous, because software rendering on a busy machine is slow. No test measures time. */
 export const PATIENCE_MS = 90_000;
+
+/** Stands for the user's configuration folder, so that no test reads or writes the real one. */
+export const CONFIG_HOME = mkdtempSync(join(tmpdir(), "theatrum-config-"));
+process.env.XDG_CONFIG_HOME = CONFIG_HOME;
+process.on("exit", () => rmSync(CONFIG_HOME, { recursive: true, force: true }));
 
 export interface Demo {
   address: string;
