@@ -98,6 +98,21 @@ pub enum Command {
         #[serde(default)]
         then: Afterwards,
     },
+    /// Moves a vehicle's controls. The first takes it over, and sets its task aside.
+    #[non_exhaustive]
+    Control {
+        /// The vehicle.
+        object: ObjectRef,
+        /// The controls that move, such as `{"throttle": 1}`. The others stay as they are.
+        #[serde(default)]
+        controls: Value,
+    },
+    /// Gives a vehicle that was taken over back to its tasks.
+    #[non_exhaustive]
+    HandBack {
+        /// The vehicle.
+        object: ObjectRef,
+    },
     /// Raises or lowers a named signal.
     #[non_exhaustive]
     Signal {
@@ -259,6 +274,16 @@ impl Command {
     /// Interrupts an object's plan with a step, or a list of them.
     pub fn task(object: impl Into<ObjectRef>, task: Value, then: Afterwards) -> Self {
         Self::Task { object: object.into(), task, then }
+    }
+
+    /// Takes a vehicle over, or moves its controls: `json!({"throttle": 1})`.
+    pub fn control(object: impl Into<ObjectRef>, controls: Value) -> Self {
+        Self::Control { object: object.into(), controls }
+    }
+
+    /// Gives a vehicle that was taken over back to its tasks.
+    pub fn hand_back(object: impl Into<ObjectRef>) -> Self {
+        Self::HandBack { object: object.into() }
     }
 
     /// Raises or lowers a named signal.

@@ -29,8 +29,8 @@ mod workers;
 mod world;
 
 pub use behaviour::{
-    Afterwards, Behaviour, Init, Message, NewPlan, NewTask, Page, Part, Placed, Refused, Reply,
-    Role, Tick,
+    Afterwards, Behaviour, Init, Message, NewControls, NewPlan, NewTask, Page, Part, Placed,
+    Refused, Reply, Role, Tick,
 };
 pub use command::{Command, Input, ObjectRef};
 pub use components::{

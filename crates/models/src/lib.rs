@@ -13,6 +13,7 @@ pub mod equipment;
 mod logistics;
 mod movement;
 mod navigation;
+mod piloting;
 mod planning;
 mod profile;
 mod sensing;
@@ -23,7 +24,10 @@ use theatrum_core::{Error, Registry};
 
 pub use combat::{DAMAGED, DESTROYED, DETONATED, FIRED, Kills, Rules, blast_radius};
 pub use logistics::{EXHAUSTED, RESUPPLIED, Supplies};
-pub use movement::Demand;
+pub use movement::{CRASHED, Demand, Instruments, Wind};
+pub use piloting::{
+    Controls, Dashboard, HANDED_BACK, PROMPT, RELEASED, TAKEN_OVER, dashboard, prompt,
+};
 pub use profile::{Posture, Profile, Protection};
 pub use sensing::{Contacts, DETECTED, LOST, Picture, Track};
 pub use tasks::{
@@ -49,6 +53,7 @@ pub fn register(registry: &mut Registry) -> Result<(), Error> {
         logistics::register,
         units::register,
         movement::register,
+        piloting::register,
     ];
     modules.into_iter().try_for_each(|register| register(registry))
 }

@@ -12,7 +12,7 @@ use theatrum_geo::Length;
 use crate::checks;
 use crate::entity::Incident;
 use crate::equipment::{Resource, Resources};
-use crate::movement::{Airworthy, Halt, height_of};
+use crate::movement::{Airworthy, Burnt, Halt, height_of};
 
 /// An object ran out of the resource that is the reason.
 pub const EXHAUSTED: EventKind = EventKind::new("exhausted");
@@ -75,10 +75,13 @@ impl Behaviour for Engine {
             .and_then(|held| held.0.get(FUEL))
             .map_or(0.0, |fuel| fuel.amount);
         let speed = me.kinematics().speed();
-        let is_running = speed > 0.0 || (me.has_scratch::<Airworthy>() && !height_of(object).1);
+        let burnt = object.scratch_mut().map_or(0.0, |Burnt(fuel)| std::mem::take(fuel));
+        let is_running =
+            speed > 0.0 || burnt > 0.0 || (me.has_scratch::<Airworthy>() && !height_of(object).1);
         let mut left = before;
         if before > 0.0 && is_running && me.parent(Relation::Embarkation).is_none() {
             left = (before
+                - burnt
                 - seconds * (settings.per_km * speed / 1e3 + settings.per_hour / 3600.0))
                 .max(0.0);
             object

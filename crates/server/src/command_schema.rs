@@ -81,6 +81,18 @@ impl PartialSchema for CommandSchema {
                     "then": { "type": "string", "enum": ["resume", "drop"] },
                 })
             ),
+            command(
+                "control",
+                &["object"],
+                json!({
+                    "object": object,
+                    "controls": typed(
+                        json!("object"),
+                        "Any of pitch, roll, yaw and trim from -1 to 1; throttle, brake and flaps from 0 to 1; gear, fire and release.",
+                    ),
+                })
+            ),
+            command("hand-back", &["object"], json!({ "object": object })),
             command("signal", &["name"], json!({ "name": { "type": "string" }, "clear": flag })),
             command(
                 "place",

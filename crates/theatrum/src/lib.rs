@@ -69,10 +69,11 @@ pub mod models {
         Payload, Radio, RangeRing, Resource, Resources, Road,
     };
     pub use theatrum_models::{
-        Activity, Contacts, DAMAGED, DESTROYED, DETECTED, DETONATED, Demand, EXHAUSTED, FIRED,
-        Formation, FormationShape, Kills, LEAD_PASSED, LOST, Picture, Posture, Profile, Protection,
-        RESUPPLIED, Rules, Strength, Supplies, TASK_COMPLETED, TASK_FAILED, TASK_RESUMED,
-        TASK_STARTED, TASK_SUSPENDED, Track, sentence,
+        Activity, CRASHED, Contacts, Controls, DAMAGED, DESTROYED, DETECTED, DETONATED, Demand,
+        EXHAUSTED, FIRED, Formation, FormationShape, HANDED_BACK, Instruments, Kills, LEAD_PASSED,
+        LOST, PROMPT, Picture, Posture, Profile, Protection, RELEASED, RESUPPLIED, Rules, Strength,
+        Supplies, TAKEN_OVER, TASK_COMPLETED, TASK_FAILED, TASK_RESUMED, TASK_STARTED,
+        TASK_SUSPENDED, Track, Wind, prompt, sentence,
     };
 }
 

@@ -54,6 +54,11 @@ pub struct NewTask {
     pub then: Afterwards,
 }
 
+/// The message that moves a vehicle's controls, or with none hands the vehicle back.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct NewControls(pub Option<Value>);
+
 /// What becomes of a plan that is interrupted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]

@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 
 pub use init::Init;
 pub(crate) use kind::{Hook, PartKind, PartSpec};
-pub use message::{Afterwards, Message, NewPlan, NewTask, Placed, Refused, Reply};
+pub use message::{Afterwards, Message, NewControls, NewPlan, NewTask, Placed, Refused, Reply};
 pub(crate) use outbox::{Outbox, Request};
 pub use page::Page;
 pub(crate) use runner::{Phase, Turn};

@@ -6,8 +6,8 @@ use super::creation::Source;
 use super::{World, placement};
 use crate::store::Edit;
 use crate::{
-    Command, Component, Error, Fault, Handle, Input, Kinematics, Link, NewObject, NewPlan, NewTask,
-    ObjectRef, Relation, Value,
+    Command, Component, Error, Fault, Handle, Input, Kinematics, Link, NewControls, NewObject,
+    NewPlan, NewTask, ObjectRef, Relation, Reply, Value,
 };
 
 impl World {
@@ -72,6 +72,8 @@ impl World {
             | Command::Rename { object, .. }
             | Command::Task { object, .. }
             | Command::Plan { object, .. }
+            | Command::Control { object, .. }
+            | Command::HandBack { object }
             | Command::Place { object, .. }
             | Command::SetComponent { object, .. }
             | Command::AddComponent { object, .. }
@@ -97,6 +99,8 @@ impl World {
             Command::Task { task, then, .. } => {
                 self.instruct(object, ("task", &NewTask { steps: task.clone(), then: *then }))?
             }
+            Command::Control { controls, .. } => self.steer(object, Some(controls.clone()))?,
+            Command::HandBack { .. } => self.steer(object, None)?,
             Command::Place { at, heading, speed, .. } => {
                 self.queue_placement(object, at, *heading, *speed)?
             }
@@ -139,6 +143,17 @@ impl World {
         let place = self.view.slots.place(object).ok_or(Error::StaleHandle)?;
         let work = &mut self.work[place.table as usize][place.page()];
         self.view.give_plan(self.view.at(place), work, message)
+    }
+
+    fn steer(&mut self, object: Handle, controls: Option<Value>) -> Result<(), Error> {
+        let place = self.view.slots.place(object).ok_or(Error::StaleHandle)?;
+        let (work, receiver) =
+            (&mut self.work[place.table as usize][place.page()], self.view.at(place));
+        if self.view.deliver(receiver, work, &NewControls(controls))? == Reply::Taken {
+            return Ok(());
+        }
+        let cause = format!("{:?} has no controls", receiver.name());
+        Err(Fault::new(cause, "name a vehicle or a person that takes tasks").under("object").into())
     }
 
     fn queue_placement(

@@ -90,7 +90,7 @@ impl WorldView {
     }
 
     /// Offers a message to each of an object's parts.
-    fn deliver(
+    pub(super) fn deliver(
         &self,
         receiver: Object<'_>,
         work: &mut WorkPage,

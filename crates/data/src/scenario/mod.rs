@@ -9,6 +9,7 @@ mod parameters;
 mod saved_ground;
 mod shorthand;
 mod triggers;
+mod wind;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -27,8 +28,18 @@ use crate::document::{Document, Home, path_from, sift};
 use crate::script::{Listing, Script};
 use crate::{Archives, Config, Diagnostic, Report, Section};
 
-const SETTINGS: [&str; 9] =
-    ["format", "name", "description", "seed", "rate", "duration", "terrain", "parameters", "dis"];
+const SETTINGS: [&str; 10] = [
+    "format",
+    "name",
+    "description",
+    "seed",
+    "rate",
+    "duration",
+    "terrain",
+    "parameters",
+    "dis",
+    "wind",
+];
 
 /// A scenario that is being loaded. Each step goes on as far as it can, and [`finish`](Self::finish)
 /// reports the faults of all.
@@ -180,6 +191,7 @@ fn read_settings(table: &Table, config: &Config) -> Result<(Shared, Settings), F
     optional::<Table>(table, "terrain")?;
     optional::<Table>(table, "parameters")?;
     optional::<Table>(table, "dis")?;
+    optional::<Table>(table, "wind")?;
     let (shared, (mut world, mut visual_radius)) = (Shared::read(table)?, config.defaults());
     shared.apply(&mut world, &mut visual_radius)?;
     world.name = optional(table, "name")?.unwrap_or_else(|| "Untitled".to_owned());

@@ -40,6 +40,8 @@ impl Scenario {
         report: &mut Report,
         progress: impl FnMut(usize, usize),
     ) {
+        // Aircraft start trimmed for it.
+        self.create_wind(world);
         self.create_chosen(world, faulty, report, progress, |_, _| true);
     }
 

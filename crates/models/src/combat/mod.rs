@@ -16,6 +16,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub(crate) use targeting::{Aim, FireControl, IndirectFire, Mission, Verdict};
 use theatrum_core::{Effects, Error, EventKind, Object, Registry, Relation, WorldView};
+pub(crate) use warhead::Warhead;
 
 /// An object fired, at the other object if there is one. The reason names the munition.
 pub const FIRED: EventKind = EventKind::FIRED;

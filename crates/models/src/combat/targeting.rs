@@ -7,6 +7,7 @@ use theatrum_geo::DVec3;
 use super::Rules;
 use super::mount::azimuth_of;
 use super::weapon::{Fire, Settings};
+use crate::movement::Goal;
 use crate::{Picture, Protection, Track};
 
 /// Seconds for which an attack may be answered.
@@ -50,6 +51,11 @@ pub(crate) enum Verdict {
     OutOfRange,
     OutOfArc,
     Able,
+}
+
+/// Whether a person holds the trigger, if one has the controls.
+pub(super) fn trigger(object: &Tick<'_>) -> Option<bool> {
+    if let Some(Goal::Manual(controls)) = object.scratch() { Some(controls.fire) } else { None }
 }
 
 /// A weapon's view of its targets.
@@ -111,11 +117,10 @@ impl Gunner<'_, '_> {
     /// The target that its rules of engagement let it take on unasked. It keeps to `current` while it can.
     pub fn choose(&self, current: Option<Handle>) -> Option<(Handle, DVec3)> {
         let (me, now) = (self.object.me(), self.object.world().time());
-        let rules = self
-            .object
-            .latest()
-            .copied()
-            .unwrap_or_else(|| Rules::of(self.object.me(), self.object.world()));
+        let written = self.object.latest().copied();
+        // A person keeps to the rules with the trigger.
+        let rules = (trigger(self.object).map(|_| Rules::Free).or(written))
+            .unwrap_or_else(|| Rules::of(me, self.object.world()));
         let is_fair = |track: &&Track| {
             let has_attacked = track.attacked_at.is_some_and(|time| now - time <= GRUDGE);
             let is_enemy = matches!(

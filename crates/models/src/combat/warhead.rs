@@ -16,7 +16,7 @@ use crate::{Posture, Profile, Protection};
 /// The damage table of a munition's definition.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(super) struct Warhead {
+pub(crate) struct Warhead {
     /// The distance at which its effects on what it does not hit have fallen evenly to nothing.
     #[serde(deserialize_with = "length")]
     pub blast: Length,
@@ -28,7 +28,7 @@ pub(super) struct Warhead {
 /// The chance of each outcome of a hit. With what is left over, it does nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(super) struct Chances {
+pub(crate) struct Chances {
     /// It is destroyed.
     #[serde(deserialize_with = "chance")]
     destroyed: f64,
@@ -46,7 +46,7 @@ pub(super) struct Chances {
 /// Chances that add up to no more than 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Chances")]
-pub(super) struct Effects(Chances);
+pub(crate) struct Effects(Chances);
 
 impl TryFrom<Chances> for Effects {
     type Error = String;

@@ -11,7 +11,7 @@ use super::{Demand, GRAVITY, Goal, Leg, Progress, approach};
 use crate::checks;
 
 /// The time in which most of a small error in heading is made up, in seconds.
-const HEADING_TIME: f64 = 2.0;
+pub(super) const HEADING_TIME: f64 = 2.0;
 /// How near the altitude of its destination it has arrived, in metres.
 const ALTITUDE_TOLERANCE: f64 = 30.0;
 /// Radians a second, while it rolls on the ground.
@@ -49,7 +49,7 @@ impl Behaviour for Controller {
     }
 
     fn tick(&mut self, settings: &ControllerSettings, object: &mut Tick<'_>) {
-        let Some((leg, limits)) = briefing(object) else { return };
+        let Some((leg, limits)) = briefing(Some(HEADING_TIME), object) else { return };
         let me = object.me().kinematics();
         match leg {
             Some(leg) if matches!(object.scratch(), Some(Goal::Land(_))) => {
@@ -73,8 +73,9 @@ impl Behaviour for Controller {
                 // A steady error in heading gives a circle to the right, at half of the tightest turn's rate.
                 let speed = limits.usual_speed.max(limits.min_speed).min(limits.max_speed);
                 let error = (0.5 * HEADING_TIME * speed / limits.turn_radius(speed)).min(1.0);
-                let right = me.forward().cross(normal_at(me.position));
-                Demand::steer(object, me.forward() + right * error, speed);
+                // In a wind its nose points another way.
+                let way = me.velocity.normalize_or(me.forward());
+                Demand::steer(object, way + way.cross(normal_at(me.position)) * error, speed);
             }
         }
     }
@@ -115,7 +116,8 @@ fn follow(leg: &Leg, limits: &Limits, me: &Kinematics, dt: f64) -> (DVec3, bool)
         return (fix.along_line(look_ahead), false);
     }
 
-    let nose = me.forward().reject_from_normalized(fix.up).normalize_or_zero();
+    let way = me.velocity.normalize_or(me.forward());
+    let nose = way.reject_from_normalized(fix.up).normalize_or_zero();
     let (ahead, aside) = (fix.to_end.dot(nose), fix.to_end.dot(nose.cross(fix.up)).abs());
     if fix.distance <= (0.15 * radius).max(0.5 * lag) {
         return (DVec3::ZERO, ahead <= speed * dt);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use theatrum_core::{EventKind, Fault, Init, Kinematics, Tick};
-use theatrum_geo::{Length, Surface};
+use theatrum_geo::{DVec3, Length, Surface};
 
 use super::course::{Course, fingerprint, orientation};
 use super::{Demand, GRAVITY, Goal, Halt, Leg, approach};
@@ -113,15 +113,7 @@ impl Flight {
         {
             *self = Self::of(moved, object.world().surface());
         }
-        let mut demand: Demand = object.scratch().copied().unwrap_or_default();
-        let Floor { altitude, relief } = object.scratch().copied().unwrap_or_default();
-        demand.altitude = altitude.map_or(demand.altitude, |floor| floor.max(demand.altitude));
-        match relief {
-            Some(Relief::Circle(side)) => demand.direction = self.course.right() * side,
-            Some(Relief::SlowTo(speed)) => demand.speed = demand.speed.min(speed),
-            None => {}
-        }
-        Halt::reason(object).is_none().then_some(demand)
+        Halt::reason(object).is_none().then(|| cleared_demand(self.course.right(), object))
     }
 
     /// A whole tick without power. It is destroyed when it meets the ground.
@@ -161,7 +153,7 @@ impl Flight {
         self.course = self.course.advanced(self.level_speed * dt, self.altitude);
         self.altitude += self.climb * dt;
         let ground = object.world().surface().spot(self.course.at).height;
-        let means_to_land = matches!(object.scratch(), Some(Goal::Land(_)));
+        let means_to_land = matches!(object.scratch(), Some(Goal::Land(_) | Goal::Manual(_)));
         let was_flying = !self.grounded && self.level_speed > FASTEST_LANDING && !means_to_land;
         self.grounded =
             self.altitude <= ground || (self.climb <= 0.0 && self.altitude <= ground + TOUCHING);
@@ -192,6 +184,24 @@ impl Flight {
         self.fingerprint = fingerprint(&kinematics);
         kinematics
     }
+}
+
+/// The controller's demand, as navigation has changed it to clear the ground.
+pub(super) fn cleared_demand(right: DVec3, object: &Tick<'_>) -> Demand {
+    let mut demand: Demand = object.scratch().copied().unwrap_or_default();
+    let Floor { altitude, relief } = object.scratch().copied().unwrap_or_default();
+    demand.altitude = altitude.map_or(demand.altitude, |floor| floor.max(demand.altitude));
+    match relief {
+        Some(Relief::Circle(side)) => demand.direction = right * side,
+        Some(Relief::SlowTo(speed)) => demand.speed = demand.speed.min(speed),
+        None => {}
+    }
+    demand
+}
+
+/// How far above an aircraft the demanded altitude must be for it to climb at this rate.
+pub(super) fn gap_for_climb(climb: f64) -> f64 {
+    climb * LEVELLING_TIME.max(climb.abs() / VERTICAL_ACCELERATION)
 }
 
 /// Metres above sea level, and whether that is on the surface.

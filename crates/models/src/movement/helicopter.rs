@@ -67,7 +67,7 @@ impl Behaviour for Controller {
     }
 
     fn tick(&mut self, settings: &ControllerSettings, object: &mut Tick<'_>) {
-        let Some((leg, limits)) = briefing(object) else { return };
+        let Some((leg, limits)) = briefing(Some(HEADING_TIME), object) else { return };
         let Some(leg) = leg else {
             Demand::steer(object, DVec3::ZERO, 0.0);
             return object.sleep();

@@ -1,16 +1,20 @@
 //! Movement. A controller steers along legs, and an actuator moves the object within its limits.
 
+mod aircraft;
 mod course;
 mod fixed_wing;
 mod flight;
 mod helicopter;
 mod leg;
+mod manual;
 mod orders;
 mod surface_actuator;
 mod surface_controller;
 
 use theatrum_core::{Error, Registry};
 
+pub(crate) use aircraft::{Atmosphere, Burnt, Stick};
+pub use aircraft::{CRASHED, Instruments, Wind};
 pub(crate) use fixed_wing::GLIDE_SLOPE;
 pub(crate) use flight::{Airworthy, Floor, Relief, height_of};
 pub(crate) use leg::Leg;
@@ -23,6 +27,7 @@ use surface_controller::SurfaceController;
 pub(crate) const GRAVITY: f64 = 9.806_65;
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
+    aircraft::register(registry)?;
     registry
         .scratch::<Goal>("goal")?
         .scratch::<Progress>("progress")?

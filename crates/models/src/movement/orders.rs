@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use theatrum_core::{Fault, Init, Kinematics, Message, Placed, Reply, Tick};
 use theatrum_geo::{DVec3, normal_at};
 
-use super::Leg;
+use super::{Leg, manual};
+use crate::Controls;
 
 /// What the task manager asks of the controller.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -17,6 +18,8 @@ pub(crate) enum Goal {
     Travel(Leg),
     /// Glide to the leg's end and its altitude, and roll to a stop.
     Land(Leg),
+    /// A person has the controls.
+    Manual(Controls),
 }
 
 /// Why a mover cannot go on under its own power, as bits.
@@ -146,6 +149,11 @@ impl Limits {
         paced.max(self.min_speed).min(self.max_speed) * f64::from(1.0 - self.hindrance)
     }
 
+    /// At full throttle.
+    pub fn fastest(&self) -> f64 {
+        self.max_speed * f64::from(1.0 - self.hindrance)
+    }
+
     #[inline]
     pub fn turn_radius(&self, speed: f64) -> f64 {
         (speed / self.turn_rate).max(speed * speed / self.turn_acceleration)
@@ -213,14 +221,19 @@ pub(super) fn await_goal(object: &mut Init<'_>) -> Result<(), Fault> {
     object.wake_on::<Goal>()
 }
 
-/// What a controller has to work with. Where there is nothing, it is put to sleep.
+/// What a controller has to work with. Where there is nothing, it is put to sleep. A person's
+/// controls are obeyed here, with the `lag` of [`manual::obey`].
 #[inline]
-pub(super) fn briefing(object: &mut Tick<'_>) -> Option<(Option<Leg>, Limits)> {
+pub(super) fn briefing(lag: Option<f64>, object: &mut Tick<'_>) -> Option<(Option<Leg>, Limits)> {
     match (object.scratch::<Goal>(), object.scratch::<Limits>()) {
         (Some(Goal::Travel(leg) | Goal::Land(leg)), Some(limits)) => {
             return Some((Some(*leg), *limits));
         }
         (Some(Goal::Hold), Some(limits)) => return Some((None, *limits)),
+        (Some(&Goal::Manual(controls)), Some(&limits)) => {
+            manual::obey(&controls, &limits, lag, object);
+            return None;
+        }
         (Some(Goal::Travel(_)), None) => Progress::Blocked(Obstacle::NoActuator).report(object),
         _ => {}
     }

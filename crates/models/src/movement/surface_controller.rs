@@ -110,7 +110,7 @@ impl Behaviour for SurfaceController {
 
     #[inline]
     fn tick(&mut self, steering: &Steering, object: &mut Tick<'_>) {
-        let Some((leg, limits)) = briefing(object) else { return };
+        let Some((leg, limits)) = briefing(None, object) else { return };
         let Some(leg) = leg else {
             Demand::steer(object, DVec3::ZERO, 0.0);
             return object.sleep();

@@ -61,7 +61,7 @@ fn floor(clearance: f64, object: &Tick<'_>) -> Option<Floor> {
         (object.me().kinematics(), object.world().surface(), object.scratch::<Demand>()?);
     let (altitude, is_grounded) = height_of(object);
     let leg = match object.scratch::<Goal>()? {
-        Goal::Land(_) => return None,
+        Goal::Land(_) | Goal::Manual(_) => return None,
         Goal::Travel(leg) => Some(leg),
         Goal::Hold if airworthy.hovers || is_grounded => return None,
         Goal::Hold | Goal::None => None,

@@ -8,7 +8,7 @@ use theatrum_core::{
 };
 
 use crate::equipment::Resources;
-use crate::{Activity, Contacts, Picture, Strength, units};
+use crate::{Activity, Contacts, Controls, Instruments, Picture, Strength, units};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Condition {
@@ -38,6 +38,13 @@ pub(crate) enum Fact {
     Aboard(Option<Arc<str>>),
     Passengers(u32),
     Failed,
+    /// Metres a second over the ground.
+    Faster(f64),
+    /// Metres above the surface.
+    Higher(f64),
+    Doing(Arc<str>),
+    Controlled,
+    GearDown,
     Passes(Predicate),
 }
 
@@ -151,6 +158,17 @@ impl Fact {
                     >= *least as usize
             }
             Self::Failed => who.get::<Activity>().is_some_and(|activity| activity.has_failed),
+            Self::Faster(speed) => survivors().any(|entity| entity.kinematics().speed() > *speed),
+            Self::Higher(height) => survivors().any(|entity| {
+                let place = entity.kinematics().geodetic();
+                place.alt - world.surface().spot(place.at).height > *height
+            }),
+            Self::Doing(task) => {
+                who.get::<Activity>().is_some_and(|activity| activity.task.as_deref() == Some(task))
+            }
+            Self::Controlled => survivors().any(|entity| entity.get::<Controls>().is_some()),
+            Self::GearDown => survivors()
+                .any(|entity| entity.get::<Instruments>().is_none_or(|flight| flight.gear == 1.0)),
             Self::Passes(predicate) => passes(who, predicate),
         }
     }
@@ -248,6 +266,11 @@ impl Condition {
                     }
                     Fact::Passengers(least) => ("have", format!("{least} aboard")),
                     Fact::Failed => ("have", "failed a task".to_owned()),
+                    Fact::Faster(speed) => ("be", format!("faster than {speed:.1} m/s")),
+                    Fact::Higher(height) => ("be", format!("higher than {height:.0} m")),
+                    Fact::Doing(task) => ("have", format!("the task {task}")),
+                    Fact::Controlled => ("have", "a person at the controls".to_owned()),
+                    Fact::GearDown => ("have", "its gear down".to_owned()),
                     Fact::Passes(predicate) => ("meet", format!("{predicate:?}")),
                 };
                 (who.as_deref().map(str::to_owned), verb, rest)

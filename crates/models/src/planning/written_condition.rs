@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use theatrum_core::value::{self, Value};
 use theatrum_core::{Damage, Fault, Force, ObjectKind, Predicate};
-use theatrum_geo::Length;
+use theatrum_geo::{Length, Speed};
 
 use super::condition::{Amount, Condition, Fact, Quarry};
 use super::{Ability, Context};
@@ -16,7 +16,7 @@ use crate::equipment::Resources;
 /// Metres within which a point or a line has been reached, unless the condition says.
 const NEAR: f64 = 50.0;
 
-const QUESTIONS: [&str; 16] = [
+const QUESTIONS: [&str; 21] = [
     "time",
     "signal",
     "in_area",
@@ -29,6 +29,11 @@ const QUESTIONS: [&str; 16] = [
     "aboard",
     "passengers",
     "failed",
+    "faster_than",
+    "higher_than",
+    "task",
+    "controlled",
+    "gear_down",
     "predicate",
     "all",
     "any",
@@ -64,6 +69,16 @@ pub(super) struct Written {
     passengers: Option<u32>,
     /// Whether its last task failed.
     failed: Option<bool>,
+    /// Its speed over the ground is above this.
+    faster_than: Option<Speed>,
+    /// Its height above the surface is above this.
+    higher_than: Option<Length>,
+    /// It has this task in hand, such as "move-to".
+    task: Option<String>,
+    /// Whether a person has its controls.
+    controlled: Option<bool>,
+    /// Whether its landing gear is all the way down.
+    gear_down: Option<bool>,
     /// It passes this predicate.
     #[schemars(with = "Option<Value>")]
     predicate: Option<Predicate>,
@@ -228,19 +243,25 @@ impl Written {
                 Fact::Aboard(Some(known(value::read(carrier)?)?))
             }
             Self { passengers: Some(least), .. } => Fact::Passengers(least),
-            Self { failed: Some(false), who, .. } => {
-                return Ok(Condition::Not(
-                    Condition::About(who.map(Into::into), Fact::Failed).into(),
-                ));
+            Self { failed: Some(_), .. } => Fact::Failed,
+            Self { faster_than: Some(Speed(speed)), .. } => Fact::Faster(speed),
+            Self { higher_than: Some(Length(height)), .. } => Fact::Higher(height),
+            Self { task: Some(ref task), .. } => {
+                let mut names = crate::tasks::names(about.world);
+                let unknown = Fault::unknown("task", task, names.clone());
+                Fact::Doing(names.find(|name| value::same_key(name, task)).ok_or(unknown)?.into())
             }
-            Self { failed: Some(true), .. } => Fact::Failed,
+            Self { controlled: Some(_), .. } => Fact::Controlled,
+            Self { gear_down: Some(_), .. } => Fact::GearDown,
             Self { predicate: Some(ref predicate), .. } => {
                 about.doer.map(|doer| about.world.test(predicate, doer)).transpose()?;
                 Fact::Passes(predicate.clone())
             }
             _ => return Err(Fault::new("this has no value", "give it one")),
         };
-        Ok(Condition::About(self.who.map(Into::into), fact))
+        let is_denied = [self.failed, self.controlled, self.gear_down].contains(&Some(false));
+        let condition = Condition::About(self.who.map(Into::into), fact);
+        Ok(if is_denied { Condition::Not(condition.into()) } else { condition })
     }
 }
 

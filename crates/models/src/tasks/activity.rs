@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use theatrum_core::{Handle, Object, ObjectKind, Relation, WorldView};
 
 use crate::combat::Homing;
-use crate::{Kills, Rules};
+use crate::{Controls, Kills, Rules};
 
 /// What an entity or a unit is doing. [`sentence`] puts all of it in words.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +45,8 @@ pub fn sentence(object: Object<'_>, world: &WorldView) -> Option<String> {
         return Some("Is destroyed".into());
     } else if object.identity().is_remote() {
         return Some("Is run by another simulator".into());
+    } else if object.get::<Controls>().is_some() {
+        return Some("Has a person at the controls".into());
     } else if let Some(homing) = object.get::<Homing>() {
         return Some(format!(
             "Homing on {}, fired by {}",

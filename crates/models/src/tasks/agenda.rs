@@ -56,7 +56,20 @@ impl Agenda {
         self.in_hand.is_none()
     }
 
-    pub fn tick(&mut self, performer: &mut impl Performer, object: &mut Tick<'_>) {
+    /// Stops working on the task in hand, which stays in hand, since a person has the controls.
+    pub fn suspend(&mut self, performer: &mut impl Performer, object: &mut Tick<'_>) {
+        if let Some(entry) = &mut self.in_hand {
+            report(TASK_SUSPENDED, entry, object);
+            performer.leave(&mut entry.job, None, object);
+        }
+    }
+
+    pub fn resume(&self, object: &mut Tick<'_>) {
+        self.in_hand.iter().for_each(|entry| report(TASK_RESUMED, entry, object));
+    }
+
+    /// Starts and stops tasks as the plan manager says, and works on none.
+    pub fn listen(&mut self, performer: &mut impl Performer, object: &mut Tick<'_>) {
         object.sleep();
         let has_news = object
             .scratch::<Assignment>()
@@ -78,7 +91,10 @@ impl Agenda {
                 self.stop(layer, Some("it was destroyed".into()), performer, object);
             }
         }
+    }
 
+    pub fn tick(&mut self, performer: &mut impl Performer, object: &mut Tick<'_>) {
+        self.listen(performer, object);
         let Some(Entry { layer, job, words }) = &mut self.in_hand else { return };
         let awaited = job.target().and_then(|target| target.awaited(object.world()));
         let (layer, (outcome, mut summary)) = (

@@ -1,10 +1,13 @@
 //! Tasks that act on the run or on other objects, and take no time.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use theatrum_core::value::{self, Table, Value, json};
 use theatrum_core::{Command, Fault, Link, NewObject, NewPlan, Relation, Tick, WorldView};
 
 use super::Step;
+use crate::piloting::{self, Prompt};
 use crate::planning::{Target, is_trigger};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -22,6 +25,8 @@ pub(crate) enum Errand {
         plan: Value,
     },
     Join(Target),
+    Prompt(Arc<str>),
+    Release,
 }
 
 impl Errand {
@@ -33,6 +38,8 @@ impl Errand {
             Self::Create(_) => "create",
             Self::Order { .. } => "order",
             Self::Join(_) => "join",
+            Self::Prompt(_) => "prompt",
+            Self::Release => "release",
         }
     }
 
@@ -51,6 +58,8 @@ impl Errand {
             Self::Create(_) => "Creating an object".into(),
             Self::Order { to, .. } => format!("Giving {} a new plan", to.name),
             Self::Join(unit) => format!("Joining {}", unit.name),
+            Self::Prompt(_) => "Showing a prompt".into(),
+            Self::Release => "Releasing stores".into(),
         }
     }
 
@@ -65,6 +74,9 @@ impl Errand {
                 }
             }
             Self::Signal { name, is_raised } => object.signal(name, *is_raised),
+            Self::Prompt(text) => Prompt::show(text, object),
+            Self::Release if piloting::release(object) => {}
+            Self::Release => return Err("it carries no stores".into()),
             Self::End(reason) => object.end_run(reason),
             Self::Create(keys) => {
                 let request = request(keys, world).map_err(|fault| fault.located_cause())?;

@@ -9,7 +9,7 @@ use super::travel::{Journey, Travel};
 use super::{POLL, Step, require_mobile};
 use crate::movement::{Airworthy, GLIDE_SLOPE, Goal, Leg, Limits, Progress, height_of};
 use crate::planning::{Ability, Place};
-use crate::{Demand, Reason, put};
+use crate::{Demand, Reason, Wind, put};
 
 /// Metres above the ground to which a helicopter and an aeroplane climb, unless the task says.
 const TAKE_OFF_HEIGHTS: [f64; 2] = [50.0, 150.0];
@@ -17,6 +17,10 @@ const TAKE_OFF_HEIGHTS: [f64; 2] = [50.0, 150.0];
 const FINAL_APPROACH: f64 = 70.0;
 /// How often an aeroplane that is too high or off the line goes round again.
 const MOST_CIRCUITS: u8 = 30;
+/// With more than this behind it, in metres a second, an aeroplane would rather land another way.
+const MOST_TAILWIND: f64 = 1.0;
+/// An aeroplane on the ground within this many metres of its place has landed there.
+const ON_SPOT: f64 = 300.0;
 
 fn airworthiness(object: &Tick<'_>) -> Result<Airworthy, Reason> {
     require_mobile(object)?;
@@ -76,6 +80,8 @@ pub(super) enum Stage {
     /// An aeroplane is making for the top of the glide slope, from where it is to fly the leg.
     Approaching(Travel, Leg),
     Final,
+    /// An aeroplane is already down where it is to land.
+    Stopping,
 }
 
 impl Land {
@@ -134,6 +140,10 @@ impl Land {
                 }
                 Ok(false)
             }
+            Stage::Stopping => {
+                object.sleep_for(POLL);
+                Ok(object.me().kinematics().speed() < 0.01)
+            }
             _ if airworthy.hovers => {
                 object.sleep_for(POLL);
                 Ok(is_down)
@@ -167,10 +177,16 @@ impl Land {
         let (middle, length) = runway.map_or((spot.normal(), 0.0), |(runway, length)| {
             (normal_at(runway.position()), length)
         });
+        if height_of(object).1
+            && normal_at(me.position).distance(middle) * MEAN_RADIUS <= (0.6 * length).max(ON_SPOT)
+        {
+            put(Goal::Hold, object);
+            return Ok(Stage::Stopping);
+        }
         let inbound = (middle - normal_at(me.position))
             .reject_from_normalized(middle)
             .normalize_or(middle.any_orthonormal_vector());
-        let ways = match (self.heading, runway) {
+        let mut ways = match (self.heading, runway) {
             (Some(heading), _) => vec![LocalFrame::at(spot).direction(heading)],
             (None, Some((runway, _))) => {
                 let way = runway.kinematics().forward()
@@ -191,17 +207,38 @@ impl Land {
                 surface.spot(before(metres)).height < threshold + metres * GLIDE_SLOPE
             })
         };
-        let way =
-            ways.into_iter().find(is_clear).ok_or("high ground is in the way of every approach")?;
+        ways.retain(is_clear);
         // It touches down near the start of a runway, after a straight stretch on which it slows down.
-        let before =
-            |metres: f64| (middle - way * (0.35 * length + metres) / MEAN_RADIUS).normalize();
-        let threshold = surface.spot(LatLon::from_normal(before(0.0))).height;
+        let before = |way: DVec3, metres: f64| {
+            (middle - way * (0.35 * length + metres) / MEAN_RADIUS).normalize()
+        };
+        let glide = |way: DVec3| {
+            let threshold = surface.spot(LatLon::from_normal(before(way, 0.0))).height;
+            Leg::new(before(way, glide_length), before(way, 0.0), Some(threshold), None)
+        };
+        let is_established = |way: &&DVec3| {
+            let (leg, fix) = (glide(**way), glide(**way).fix(me.position));
+            let above = me.geodetic().alt - leg.altitude().unwrap_or_default();
+            fix.remaining < 2.0 * glide_length
+                && me.velocity.dot(**way) > 0.95 * me.speed()
+                && me.speed() < 1.5 * limits.min_speed
+                && fix.offset.abs() < 15.0 + 0.05 * fix.remaining.max(0.0)
+                && (above - fix.remaining * GLIDE_SLOPE).abs() < 15.0 + 0.015 * fix.remaining
+        };
+        if let Some(way) = ways.iter().find(is_established) {
+            put(Goal::Land(glide(*way)), object);
+            put(Progress::UnderWay, object);
+            return Ok(Stage::Final);
+        }
+        let wind = Wind::of(object.world()).mean(&LocalFrame::at(spot));
+        let way = *(ways.iter().find(|way| way.dot(wind) <= MOST_TAILWIND).or(ways.first()))
+            .ok_or("high ground is in the way of every approach")?;
+        let threshold = glide(way).altitude().unwrap_or_default();
         let speed = (1.3 * limits.min_speed).min(limits.max_speed);
         let run_in = 5.0 * limits.turn_radius(speed) + 20.0 * speed;
         let top = |metres: f64| Vertex {
             place: Geodetic::new(
-                LatLon::from_normal(before(metres)),
+                LatLon::from_normal(before(way, metres)),
                 threshold + 0.85 * glide_length * GLIDE_SLOPE,
             ),
             has_altitude: true,
@@ -211,10 +248,7 @@ impl Land {
             [top(glide_length + run_in), top(glide_length), top(0.95 * glide_length)].into(),
             Some(speed),
         );
-        Ok(Stage::Approaching(
-            travel,
-            Leg::new(before(glide_length), before(0.0), Some(threshold), None),
-        ))
+        Ok(Stage::Approaching(travel, glide(way)))
     }
 }
 

@@ -7,6 +7,7 @@ use super::{Agenda, Job, Performer, Step};
 use crate::combat::FireControl;
 use crate::movement::{Goal, Halt, Limits, Progress};
 use crate::navigation::Pathfinding;
+use crate::piloting::Seat;
 use crate::{Reason, put};
 
 /// The message by which a unit holds its leader to a speed, or frees it with 0.
@@ -16,6 +17,7 @@ pub(crate) struct Pace(pub f32);
 pub(super) struct TaskManager {
     agenda: Agenda,
     new_pace: Option<f32>,
+    seat: Option<Box<Seat>>,
 }
 
 impl Behaviour for TaskManager {
@@ -28,6 +30,9 @@ impl Behaviour for TaskManager {
     }
 
     fn receive(&mut self, _: &(), message: &Message<'_>) -> Result<Reply, Fault> {
+        if let Some(controls) = message.body() {
+            return Seat::hear(&mut self.seat, controls, message.receiver()).map(|()| Reply::Taken);
+        }
         let Some(Pace(pace)) = message.body() else { return Ok(Reply::Ignored) };
         self.new_pace = Some(*pace);
         Ok(Reply::Taken)
@@ -36,6 +41,16 @@ impl Behaviour for TaskManager {
     fn tick(&mut self, _: &(), object: &mut Tick<'_>) {
         if let Some(pace) = self.new_pace.take() {
             object.scratch_mut::<Limits>().into_iter().for_each(|limits| limits.pace = pace);
+        }
+        if let Some(seat) = self.seat.as_mut().filter(|seat| seat.is_wanted(object.me())) {
+            if !seat.is_taken() {
+                self.agenda.suspend(&mut Alone, object);
+            }
+            self.agenda.listen(&mut Alone, object);
+            return seat.steer(object);
+        } else if self.seat.take().is_some_and(|seat| seat.is_taken()) {
+            Seat::vacate(object);
+            self.agenda.resume(object);
         }
         let was_idle = self.agenda.is_idle();
         self.agenda.tick(&mut Alone, object);

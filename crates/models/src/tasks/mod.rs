@@ -194,6 +194,9 @@ impl Job {
 
     pub fn delegation(&self) -> Delegation {
         match self {
+            Self::Errand(errand) if matches!(**errand, errand::Errand::Release) => {
+                Delegation::Shared
+            }
             Self::Wait | Self::Errand(_) => Delegation::Own,
             Self::Set(setting) if !setting.concerns_members() => Delegation::Own,
             Self::Travel(_)

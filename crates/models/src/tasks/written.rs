@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use theatrum_core::value::{self, Table, Value};
-use theatrum_core::{Fault, ObjectKind, Vertex, WorldView};
+use theatrum_core::{Fault, Object, ObjectKind, Stores, Vertex, WorldView};
 use theatrum_geo::{Angle, Length, Speed};
 
 use super::Job;
@@ -24,7 +24,7 @@ use crate::entity::places_for;
 use crate::logistics::SupplyRange;
 use crate::planning::{Ability, Assignment, Context, Place, Plan, Program};
 
-pub(super) const BUILT_IN: [&str; 21] = [
+pub(super) const BUILT_IN: [&str; 23] = [
     "move-to",
     "follow-route",
     "patrol",
@@ -39,9 +39,11 @@ pub(super) const BUILT_IN: [&str; 21] = [
     "disembark",
     "resupply",
     "fire-at",
+    "release",
     "set",
     "join",
     "signal",
+    "prompt",
     "order",
     "create",
     "remove",
@@ -90,12 +92,16 @@ pub(crate) enum Written {
     Resupply { with: String },
     /// Fires at an entity, a unit or a place, whatever its rules of engagement.
     FireAt { target: Value, rounds: Option<u32> },
+    /// Drops the stores that its definition lists last.
+    Release,
     /// Changes how it does what follows.
     Set(Setting),
     /// Becomes a member of another unit.
     Join { unit: String },
     /// Raises a signal, or with `clear` lowers it.
     Signal { name: String, clear: Option<bool> },
+    /// Shows text in the viewer until the next. Empty text takes it away.
+    Prompt { text: String },
     /// Replaces another object's plan.
     Order {
         to: String,
@@ -216,7 +222,7 @@ impl Job {
             Written::Land { at, heading } => {
                 context.require("land", |entity| {
                     let is_aeroplane =
-                        entity.identity().definition().has_part("fixed-wing-actuator");
+                        entity.identity().definition().has_part("fixed-wing-controller");
                     (is_aeroplane && at.is_none())
                         .then_some("an aeroplane must be told where, with `at`")
                 })?;
@@ -284,6 +290,13 @@ impl Job {
             }
             Written::Create(keys) => {
                 errand::request(&keys, context.world).map(|_| errand(Errand::Create(keys)))?
+            }
+            Written::Prompt { text } => errand(Errand::Prompt(text.trim().into())),
+            Written::Release => {
+                let lack = |entity: Object<'_>| {
+                    entity.get::<Stores>().is_none().then_some("it carries no stores")
+                };
+                context.require("release", lack).map(|()| errand(Errand::Release))?
             }
             Written::Remove => errand(Errand::Remove),
             Written::End { reason } => {

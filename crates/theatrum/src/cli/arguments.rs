@@ -299,6 +299,8 @@ pub(super) enum Workload {
     Record,
     /// Companies that find their way towards each other, and fight, at 10 Hz
     Battle,
+    /// Aeroplanes on the flight model, flown round hills by the autopilot in a wind, at 30 Hz
+    Flight,
     /// Two-wheeled robots with 8 proximity sensors each, at 100 Hz, against Rapier alone
     Robots,
     /// Decoding Entity State, and taking updates into a world over loopback

@@ -54,6 +54,11 @@ fn the_rescue_is_resumed_exactly() {
 }
 
 #[test]
+fn a_flight_is_resumed_exactly() {
+    is_resumed_exactly("instant-action", 240.0);
+}
+
+#[test]
 fn the_robots_are_resumed_exactly() {
     is_resumed_exactly("lamp", 18.0);
     is_resumed_exactly("line", 10.0);

@@ -10,7 +10,7 @@ use theatrum_geo::{DVec3, TurnRate, normal_at};
 pub(super) use self::settings::{Fire, Settings};
 use super::Kills;
 use super::mount::Mount;
-use super::targeting::{Aim, FireControl, Gunner, IndirectFire, Verdict};
+use super::targeting::{Aim, FireControl, Gunner, IndirectFire, Verdict, trigger};
 use super::warhead::Warhead;
 use crate::equipment::{RangeRing, Resource, Resources};
 use crate::{Activity, Picture, Protection};
@@ -213,6 +213,7 @@ impl Weapon {
             .is_none_or(|(mount, rate)| mount.slew(direction, rate, since, object));
         match place {
             _ if !is_laid && works => 0.0,
+            Some(_) if trigger(object) == Some(false) => AIM_PERIOD,
             Some(place) if world.frame() >= self.loaded => {
                 self.loaded = world.frame() + world.frames_in(settings.reload.0).max(1);
                 self.fire(place, settings, luck, object);

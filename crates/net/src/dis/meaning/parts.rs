@@ -14,12 +14,16 @@ const MOST_RECORDS: usize = 78;
 
 /// Classes go up by this, and the metric is the remainder.
 const STEP: u32 = 32;
+const POSITION: u32 = 1;
 const EXTENSION: u32 = 3;
 const AZIMUTH: u32 = 11;
 const AZIMUTH_RATE: u32 = 12;
 const ELEVATION: u32 = 13;
 const ELEVATION_RATE: u32 = 14;
 const ROTATION: u32 = 15;
+
+/// It goes as a position, from 0 for up to 1 for down.
+const GEAR: &str = "landing gear";
 
 /// Each name, its first class, and how many are numbered from that.
 const CLASSES: [(&str, u32, u32); 17] = [
@@ -31,7 +35,7 @@ const CLASSES: [(&str, u32, u32); 17] = [
     ("main rotor", 1184, 1),
     ("tail rotor", 1216, 1),
     ("periscope", 2048, 1),
-    ("landing gear", 3072, 1),
+    (GEAR, 3072, 1),
     ("turret", 4096, 10),
     ("gun", 4416, 10),
     ("launcher", 4736, 10),
@@ -94,6 +98,7 @@ pub(crate) fn parts_of(parameters: &[Parameter], speed: f64) -> Vec<ArticulatedP
         };
         let (part, (_, value)) = (&mut parts[at], measure_of(record));
         match record.kind % STEP {
+            POSITION if part.name == GEAR => part.extension.0 = value,
             EXTENSION => part.extension.0 = value,
             AZIMUTH => part.azimuth.0 = value,
             AZIMUTH_RATE => part.azimuth_rate.0 = value * speed,
@@ -129,17 +134,18 @@ pub(crate) fn parameters_of(object: Object<'_>, speed: f64, world: &WorldView) -
         firsts.push((&part.name, records.len() as u16 + 1));
         // A receiver keeps the last value of a record that is left out, so the usual ones always go.
         let rises = part.name.contains("gun") || part.name.contains("launcher");
+        let is_gear = part.name == GEAR;
         let pairs = [
-            (AZIMUTH, part.azimuth.0, Some(part.azimuth_rate.0), !rises),
+            (AZIMUTH, part.azimuth.0, Some(part.azimuth_rate.0), !rises && !is_gear),
             (ELEVATION, part.elevation.0, Some(part.elevation_rate.0), rises),
             (ROTATION, part.rotation.0, None, false),
-            (EXTENSION, part.extension.0, None, false),
+            (if is_gear { POSITION } else { EXTENSION }, part.extension.0, None, is_gear),
         ];
         for (metric, value, rate, is_usual) in pairs {
             if is_usual || value != 0.0 || rate.is_some_and(|rate| rate != 0.0) {
                 let values = [Some(value), rate.map(|rate| rate * speed)].into_iter().flatten();
                 records.extend(values.zip(class + metric..).map(|(value, kind)| {
-                    let value = if metric == EXTENSION { value } else { value.to_radians() } as f32;
+                    let value = if metric < AZIMUTH { value } else { value.to_radians() } as f32;
                     Parameter::Articulated(Articulation { change: 0, attached_to, kind, value })
                 }));
             }
@@ -182,6 +188,7 @@ pub(crate) fn have_strayed(
         old.kind != new.kind
             || match old.kind % STEP {
                 AZIMUTH_RATE | ELEVATION_RATE => (old.value == 0.0) != (new.value == 0.0),
+                POSITION => error.abs() > 0.2 || (error != 0.0 && new.value.fract() == 0.0),
                 EXTENSION => error.abs() > limit[1],
                 _ => libm::remainder(error - rate * seconds, 360.0).abs() > limit[0],
             }

@@ -3,6 +3,7 @@
 mod battle;
 mod churn;
 mod dis;
+mod flight;
 mod neighbours;
 mod patrol;
 mod record;
@@ -108,6 +109,7 @@ impl Workload {
     fn usual_entities(self) -> usize {
         match self {
             Self::Robots => 200,
+            Self::Flight => 1000,
             Self::Battle => 10_000,
             Self::Patrol | Self::Dis => 50_000,
             Self::Parked => 1_010_000,
@@ -129,15 +131,18 @@ impl Trial {
         let mut simulation = match workload {
             Workload::Neighbours => neighbours::register(builder.clone())?.empty()?,
             Workload::Parked | Workload::Battle => patrol::terrain(builder, entities, 10.0)?,
+            Workload::Flight => patrol::terrain(builder, flight::GROUND, 30.0)?,
             _ => patrol::terrain(builder, entities, 30.0)?,
         };
         let mut field = Field::new(entities, simulation.seed());
         let (memory_before, began) = (resident_bytes(), Instant::now());
         let mut progress = Progress::new("Creating", "entities");
-        if workload == Workload::Battle {
-            battle::deploy(entities, &mut simulation)?;
-        }
-        for number in (0..entities).filter(|_| workload != Workload::Battle) {
+        let one_by_one = match workload {
+            Workload::Battle => battle::deploy(entities, &mut simulation).map(|()| 0)?,
+            Workload::Flight => flight::deploy(entities, &mut simulation).map(|()| 0)?,
+            _ => entities,
+        };
+        for number in 0..one_by_one {
             simulation.create(match workload {
                 Workload::Neighbours => neighbours::wanderer(&mut field),
                 Workload::Parked if number % 101 != 0 => field.parked(),
