@@ -6,6 +6,7 @@
 mod bodies;
 mod command_line;
 mod ether;
+mod flight;
 mod floods;
 mod hearing;
 mod recording;
