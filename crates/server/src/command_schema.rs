@@ -6,6 +6,7 @@ use utoipa::{PartialSchema, ToSchema};
 
 use crate::editing;
 use crate::history::Travel;
+use crate::screens::Navigation;
 
 /// Describes commands as people write them, which is looser than their Rust types.
 pub(crate) struct CommandSchema;
@@ -138,6 +139,7 @@ impl PartialSchema for CommandSchema {
             of_the_run.as_array().cloned().unwrap_or_default(),
             editing::schema::edits(),
             Travel::schemas(),
+            Navigation::schemas(),
         ]
         .concat();
         serde_json::from_value(json!({ "oneOf": all })).expect("this is a schema")

@@ -1,5 +1,7 @@
 //! `POST /commands`.
 
+use std::sync::Arc;
+
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;
@@ -15,6 +17,8 @@ use crate::editing::{Edit, Refusal};
 use crate::failure::Failure;
 use crate::history::Travel;
 use crate::link::Link;
+use crate::screens::{Navigation, navigate};
+use crate::site::Hall;
 
 pub(crate) const MOST_BYTES: usize = 1 << 20;
 
@@ -50,12 +54,12 @@ impl Applied {
     responses(
         (status = OK, description = "It took effect.", body = Applied),
         (status = BAD_REQUEST, description = "It was refused, and nothing changed.", body = Failure),
-        (status = CONFLICT, description = "A save would overwrite a file.", body = Failure),
+        (status = CONFLICT, description = "A save would overwrite a file, or the active screen does not take it.", body = Failure),
         (status = PAYLOAD_TOO_LARGE, description = "It is over 1 MiB.", body = Failure),
     )
 )]
 pub(crate) async fn apply(
-    State(link): State<Link>,
+    State(hall): State<Arc<Hall>>,
     body: Result<Bytes, BytesRejection>,
 ) -> Result<Json<Applied>, Failure> {
     let body = body.map_err(|rejection| match rejection.status() {
@@ -67,22 +71,56 @@ pub(crate) async fn apply(
         status => Failure::new(status, rejection.body_text(), "send the command again"),
     })?;
     let written = parse(&body).map_err(refused)?;
-    let name = written.as_object().and_then(|table| value::entry(table, "command")?.as_str());
-    let name = name.unwrap_or_default();
-    if Edit::NAMES.iter().any(|known| value::same_key(known, name.trim())) {
-        return edit(&link, value::read_tagged(&written, "command").map_err(refused)?).await;
+    match Order::read(&written).map_err(refused)? {
+        Order::Run(command) => command_run(&hall.run()?.0, command, written).await,
+        Order::Edit(change) => edit(&hall.run()?.0, change).await,
+        Order::Travel(trip) => travel(&hall.run()?.0, trip).await,
+        Order::Navigation(navigation) => {
+            let frame = navigate(&hall, navigation).await?;
+            Ok(Json(Applied { frame, id: None, notes: Vec::new() }))
+        }
     }
-    if Travel::NAMES.iter().any(|known| value::same_key(known, name.trim())) {
-        return travel(&link, value::read_tagged(&written, "command").map_err(refused)?).await;
+}
+
+/// A command, by who takes it.
+pub(crate) enum Order {
+    Run(Command),
+    Edit(Edit),
+    Travel(Travel),
+    Navigation(Navigation),
+}
+
+impl Order {
+    /// Refuses what is wrong in any run.
+    pub fn read(written: &Value) -> Result<Self, Fault> {
+        let name = written.as_object().and_then(|table| value::entry(table, "command")?.as_str());
+        let name = name.unwrap_or_default();
+        let is_among = |all: &[&str]| all.iter().any(|known| value::same_key(known, name.trim()));
+        if is_among(&Edit::NAMES) {
+            return value::read_tagged(written, "command").map(Self::Edit);
+        } else if is_among(&Travel::NAMES) {
+            let travel: Travel = value::read_tagged(written, "command")?;
+            return travel.check().map(|()| Self::Travel(travel));
+        } else if is_among(&Navigation::NAMES) {
+            let navigation: Navigation = value::read_tagged(written, "command")?;
+            return navigation.check().map(|()| Self::Navigation(navigation));
+        }
+        let command = Command::read(written).map_err(|fault| suggest_the_hosts(fault, name))?;
+        if command.is_from_network() {
+            return Err(Fault::new(
+                "only a connection gives this command",
+                "change a remote object in the simulator that owns it",
+            ));
+        }
+        Ok(Self::Run(command))
     }
-    let command =
-        Command::read(&written).map_err(|fault| refused(suggest_the_hosts(fault, name)))?;
-    if command.is_from_network() {
-        return Err(refused(Fault::new(
-            "only a connection gives this command",
-            "change a remote object in the simulator that owns it",
-        )));
-    }
+}
+
+async fn command_run(
+    link: &Link,
+    command: Command,
+    written: Value,
+) -> Result<Json<Applied>, Failure> {
     let applied = link.with_host(move |host| {
         if let (Command::Create(_), Some(request)) = (&command, written.as_object()) {
             host.world().check_name_is_free(request)?;
@@ -106,7 +144,6 @@ async fn edit(link: &Link, edit: Edit) -> Result<Json<Applied>, Failure> {
 }
 
 async fn travel(link: &Link, travel: Travel) -> Result<Json<Applied>, Failure> {
-    travel.check().map_err(refused)?;
     let applied = link.with_renewal(move |host, renew| {
         host.travel(travel)?.into_iter().for_each(|renewal| renew(host, renewal));
         Ok(Applied::new(host.world(), None, Vec::new()))
@@ -123,7 +160,8 @@ fn suggest_the_hosts(fault: Fault, name: &str) -> Fault {
     let is_unknown = fault.located_cause().starts_with("command: unknown");
     let the_worlds = fault.remedy().strip_prefix("did you mean \"");
     let the_worlds = the_worlds.and_then(|rest| rest.split('"').next());
-    let known = the_worlds.into_iter().chain(Edit::NAMES).chain(Travel::NAMES);
+    let known =
+        the_worlds.into_iter().chain(Edit::NAMES).chain(Travel::NAMES).chain(Navigation::NAMES);
     match nearest(name, known).filter(|_| is_unknown).map(str::to_owned) {
         Some(meant) => fault.with_remedy(format!("did you mean {meant:?}?")),
         None => fault,

@@ -1,6 +1,6 @@
 //! The HTTP API, the state stream and the viewer's files.
 //!
-//! The server runs on its own thread and never touches the world. The loop that owns the world
+//! A [`Site`] runs on its own thread and never touches the world. The loop that owns the world
 //! calls [`Server::answer`] and [`Server::publish`] between frames, and neither waits for a client.
 
 // The wall clock only paces what viewers are sent.
@@ -20,24 +20,28 @@ mod objects;
 mod pages;
 mod relief;
 mod routes;
+mod screens;
+mod site;
 mod stream;
 mod user_files;
 mod view;
 
-use std::io;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use theatrum_core::{Event, World, WorldView};
 use theatrum_geo::Surface;
-use tokio::sync::oneshot;
 
 pub use editing::{Edit, Entry, Host, Outcome, Refusal, Renewal, Status};
-use guard::Guard;
 pub use history::{Branch, Timeline, Travel};
 use link::{Errand, Link};
+pub use screens::{
+    Exercise, HostEntry, Library, Listed, Load, Mode, Navigation, Offers, Progress, Recorded,
+    Reply, Request,
+};
+pub use site::Site;
+use site::Tenancy;
 use stream::Publisher;
 
 /// How long viewers and open requests get to finish once the run has ended.
@@ -45,54 +49,23 @@ const FAREWELL: Duration = Duration::from_secs(1);
 /// The longest that requests may hold up a frame that is already due.
 const ERRAND_TIME: Duration = Duration::from_millis(5);
 
-/// A running server. Dropping it stops it.
+/// One run, as a site serves it. Dropping it takes the run off the site.
 pub struct Server {
-    url: String,
     errands: mpsc::Receiver<Errand>,
     publisher: Publisher,
     /// The ground that tiles are made from.
     surface: Arc<Mutex<Surface>>,
-    // Dropping this tells the server's thread to stop.
-    _running: oneshot::Sender<()>,
+    _tenancy: Tenancy,
 }
 
 impl Server {
-    /// Serves a world on a bound socket. Off loopback, requests need the token in [`url`](Self::url).
-    /// Viewers are told the `visual_radius`, in metres, and keep their visuals in the scenario's `folder`.
-    pub fn start(
-        listener: TcpListener,
-        world: &WorldView,
-        visual_radius: f64,
-        folder: &Path,
-    ) -> io::Result<Self> {
-        let mut address = listener.local_addr()?;
-        let guard = Arc::new(Guard::new(address)?);
-        if address.ip().is_unspecified() {
-            address = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), address.port());
-        }
-        let url = format!("http://{address}/{}", guard.query());
-
+    /// Shows a world on the site. Viewers are told the `visual_radius`, in metres, and keep their
+    /// visuals in the scenario's `folder`.
+    pub fn start(site: &Site, world: &WorldView, visual_radius: f64, folder: &Path) -> Self {
         let (publisher, subscriptions) = Publisher::new(world, visual_radius);
         let surface = Arc::new(Mutex::new(world.surface().clone()));
         let (link, errands) = Link::new(surface.clone(), folder.to_owned(), subscriptions);
-        let (running, stopped) = oneshot::channel();
-        // Tiles are drawn one at a time, so that a map never takes more than a core from the frame.
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_all()
-            .max_blocking_threads(1)
-            .build()?;
-        listener.set_nonblocking(true)?;
-        let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-        std::thread::Builder::new().name("server".into()).spawn(move || {
-            runtime.spawn(axum::serve(listener, routes::router(link, guard)).into_future());
-            drop(runtime.block_on(stopped));
-        })?;
-        Ok(Self { url, errands, publisher, surface, _running: running })
-    }
-
-    /// The address to open in a browser.
-    pub fn url(&self) -> &str {
-        &self.url
+        Self { errands, publisher, surface, _tenancy: site.admit(link, world.name()) }
     }
 
     /// Answers the requests that need the world, after waiting up to `patience` for the first.
@@ -125,6 +98,11 @@ impl Server {
             Renewal::Restarted => self.publisher.restart(world, visual_radius),
             Renewal::Moved => self.publisher.greet_again(world, visual_radius),
         }
+    }
+
+    /// Tells it that the world has been changed by other means than its requests.
+    pub fn note_change(&mut self) {
+        self.publisher.note_change();
     }
 
     /// Whether any viewer's stream is open.

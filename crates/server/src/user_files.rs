@@ -29,7 +29,7 @@ pub(crate) struct Loaded<T> {
 }
 
 /// Why a user's file is not used.
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 pub(crate) struct FileFault {
     /// Its path.
     pub file: String,

@@ -34,6 +34,8 @@ mod tape;
 mod guide {}
 
 pub use builder::SimulationBuilder;
+#[doc(hidden)]
+pub use cli::Application;
 pub use fixture::Fixture;
 pub use loading::{Progress, Stage};
 pub use simulation::Simulation;

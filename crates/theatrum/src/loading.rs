@@ -36,7 +36,7 @@ pub enum Stage {
 
 impl Stage {
     /// What is being loaded, for people to read.
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::Archives => "archives",
             Self::Date => "date",

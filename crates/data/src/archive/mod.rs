@@ -187,9 +187,7 @@ impl Archives {
     fn find(&self, section: Section, address: &str) -> Result<(usize, &str, &Entry), Fault> {
         let found = self.find_before(self.0.len(), &address.trim().to_lowercase());
         found.filter(|(.., entry)| entry.section == section).ok_or_else(|| {
-            let all =
-                self.0.iter().flat_map(Archive::contents).filter(|(_, other)| *other == section);
-            let known: BTreeSet<&str> = all.map(|(address, _)| address).collect();
+            let known: BTreeSet<&str> = self.addresses(section).collect();
             let fault = Fault::unknown(section.name(), address, known);
             match address.split_once(':').filter(|_| !self.could_hold(address)) {
                 Some((name, _)) => {
@@ -209,6 +207,12 @@ impl Archives {
         report: &mut Report,
     ) -> Result<Option<Document>, Fault> {
         Ok(self.find(section, address)?.2.open(report))
+    }
+
+    /// Those of one section. One that is overridden comes more than once.
+    pub fn addresses(&self, section: Section) -> impl Iterator<Item = &str> {
+        let all = self.0.iter().flat_map(Archive::contents);
+        all.filter(move |(_, other)| *other == section).map(|(address, _)| address)
     }
 
     /// Whether text such as `sim:scenarios.demo` starts with a mounted archive's name.

@@ -13,7 +13,7 @@ use theatrum_record::{Checkpoint, Recording};
 
 use super::console::{self, Progress};
 use super::inspect;
-use super::run::Interrupt;
+use super::run::Watch;
 use crate::SimulationBuilder;
 use crate::resuming::in_file;
 
@@ -27,6 +27,7 @@ pub(super) fn recognises(file: &Path) -> bool {
 pub(super) fn convert(
     builder: &SimulationBuilder,
     file: &Path,
+    watch: &Watch<'_>,
 ) -> Result<TemporaryRecording, Diagnostics> {
     let in_file = |fault| in_file(fault, Some(file));
     let player = Player::open(file).map_err(in_file)?;
@@ -49,11 +50,12 @@ pub(super) fn convert(
         SimulationBuilder { changes: Vec::new(), ..builder.clone() }.load_toml(&scenario)?;
     let prologue = simulation.prologue().map_err(in_file)?;
 
-    let (interrupt, mut bar) = (Interrupt::catch(), Progress::new("Converting", "s"));
+    let (interrupt, mut bar) = (watch.interrupt(), Progress::new("Converting", "s"));
     let end = contents.seconds().ceil() as u64;
     let mut progress = |time| {
         bar.show(time as u64, Some(end));
-        interrupt.check()
+        watch.show_recording(time as u64, end);
+        interrupt.check().and(watch.check())
     };
     player.record(&mut simulation, prologue, &mut progress).map_err(in_file)
 }

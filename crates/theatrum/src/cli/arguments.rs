@@ -14,11 +14,45 @@ use super::network::{DisOptions, GroundOptions, ShareOptions};
 use crate::SimulationBuilder;
 
 /// Simulates vehicles, ships, aircraft and people on real terrain, and shows them in a browser.
+/// With no command, it opens the menu.
 #[derive(Parser)]
 #[command(name = "theatrum", version, after_help = "To see it work: theatrum demo")]
+#[command(args_conflicts_with_subcommands = true)]
 pub(super) struct Arguments {
     #[command(subcommand)]
-    pub action: Action,
+    pub action: Option<Action>,
+    #[command(flatten)]
+    pub menu: MenuOptions,
+}
+
+/// Those flags of `run` that hold for any scenario.
+#[derive(Args)]
+pub(super) struct MenuOptions {
+    /// How many threads share a frame; it never changes the result [default: one a core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    #[command(flatten)]
+    pub places: PlaceOptions,
+    #[command(flatten)]
+    pub viewer: ViewerOptions,
+    #[command(flatten)]
+    pub outputs: OutputOptions,
+}
+
+impl From<MenuOptions> for RunOptions {
+    fn from(MenuOptions { threads, places, viewer, outputs }: MenuOptions) -> Self {
+        let (data, dis) = (DataOptions { set: Vec::new(), places }, DisOptions::default());
+        let (headless, duration, speed, seed) = Default::default();
+        Self { headless, duration, speed, seed, threads, data, viewer, outputs, dis }
+    }
+}
+
+impl RunOptions {
+    /// For what is opened next from the menu: without the flags that were about one scenario.
+    pub fn for_menu(&self) -> Self {
+        let (places, outputs) = (self.data.places.clone(), self.outputs.clone());
+        MenuOptions { threads: self.threads, places, viewer: self.viewer, outputs }.into()
+    }
 }
 
 /// Verifying runs the whole recording just as it was, and writes nothing.
@@ -160,7 +194,16 @@ pub(super) struct RunOptions {
     pub threads: Option<u16>,
     #[command(flatten)]
     pub data: DataOptions,
+    #[command(flatten)]
+    pub viewer: ViewerOptions,
+    #[command(flatten)]
+    pub outputs: OutputOptions,
+    #[command(flatten)]
+    pub dis: DisOptions,
+}
 
+#[derive(Args, Clone, Copy)]
+pub(super) struct ViewerOptions {
     /// The viewer's port, or 0 for any [default: the first that is free from 8470]
     #[arg(long, value_name = "N", help_heading = "Viewer")]
     pub port: Option<u16>,
@@ -173,11 +216,6 @@ pub(super) struct RunOptions {
     /// The memory for rewinding, or 0 to keep no past
     #[arg(long, value_name = "MB", default_value = "512", help_heading = "Viewer")]
     pub rewind_memory: u32,
-
-    #[command(flatten)]
-    pub outputs: OutputOptions,
-    #[command(flatten)]
-    pub dis: DisOptions,
 }
 
 #[derive(Args, Clone, Default)]
@@ -217,6 +255,12 @@ pub(super) struct DataOptions {
     /// Changes a parameter, or any value by its dotted path: 'entity."Truck 1".speed=10'; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = change, help_heading = "Data")]
     pub set: Vec<String>,
+    #[command(flatten)]
+    pub places: PlaceOptions,
+}
+
+#[derive(Args, Clone)]
+pub(super) struct PlaceOptions {
     /// Mounts a folder of definitions or a packed archive; may be repeated
     #[arg(long, value_name = "PATH", help_heading = "Data")]
     pub archive: Vec<PathBuf>,
@@ -232,9 +276,10 @@ impl DataOptions {
     pub fn apply(&self, mut builder: SimulationBuilder) -> SimulationBuilder {
         let usual =
             || Some(dirs::config_dir()?.join("theatrum/config.toml")).filter(|file| file.exists());
-        builder.config = self.config.clone().or(builder.config).or_else(usual);
-        builder.cache = self.cache.clone().or(builder.cache);
-        builder.archives.extend_from_slice(&self.archive);
+        let PlaceOptions { archive, config, cache } = &self.places;
+        builder.config = config.clone().or(builder.config).or_else(usual);
+        builder.cache = cache.clone().or(builder.cache);
+        builder.archives.extend_from_slice(archive);
         builder.changes.extend_from_slice(&self.set);
         builder
     }

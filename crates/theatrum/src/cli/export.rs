@@ -8,7 +8,7 @@ use theatrum_data::Diagnostics;
 use theatrum_record::{Checkpoint, Export, Format, check_replaceable, replace_file, rounded};
 
 use super::console::{self, Progress, unwritable};
-use super::run::Interrupt;
+use super::run::{Interrupt, Watch};
 use super::session::Bookmarks;
 use super::{acmi, arguments, inspect};
 use crate::SimulationBuilder;
@@ -34,7 +34,9 @@ pub(super) fn run(builder: &SimulationBuilder, options: &Options) -> Result<(), 
     refuse_other_files(input).map_err(|fault| in_file(fault, Some(input)))?;
     check_replaceable(output).map_err(|error| unwritable(output, &error))?;
 
-    let converted = acmi::recognises(input).then(|| acmi::convert(builder, input)).transpose()?;
+    let converted = acmi::recognises(input)
+        .then(|| acmi::convert(builder, input, &Watch::default()))
+        .transpose()?;
     let recording = converted.as_ref().map_or(&**input, |converted| converted.path());
     // Heights are recorded, so the terrain need not be there.
     let stage = Stage { time: None, surface: Some(WorldSettings::default().surface) };

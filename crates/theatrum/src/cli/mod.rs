@@ -25,29 +25,58 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use theatrum_data::Diagnostics;
 
 use crate::SimulationBuilder;
 use arguments::{Action, Arguments};
+pub use run::Application;
+use run::Watch;
 
 const DEMO: &str = "sim:scenarios.demo";
 
 impl SimulationBuilder {
     /// Is the whole `theatrum` command, with whatever has been registered. Return its result from `main`.
     pub fn run_command_line(self) -> ExitCode {
-        let outcome = match Arguments::parse().action {
+        let Arguments { action, menu } = Arguments::parse();
+        let outcome = match action {
+            None => Application::with(self, menu.into()).run(None).map(drop),
+            Some(action) => self.carry_out(action),
+        };
+        outcome.map_or_else(
+            |faults| {
+                console::note(&faults);
+                ExitCode::FAILURE
+            },
+            |()| ExitCode::SUCCESS,
+        )
+    }
+
+    fn carry_out(self, action: Action) -> Result<(), Diagnostics> {
+        let watch = &Watch::default();
+        match action {
             Action::Demo { options, share } => {
-                run::run(share.apply(self), (Path::new(DEMO), None), &options)
+                let demo = (Path::new(DEMO), None);
+                let opened = run::run(share.apply(self.clone()), demo, &options, watch)?;
+                Application::with(self, options).open(opened)
             }
             Action::Run { scenario, at, options, share } => {
-                run::run(share.apply(self), (&scenario, at), &options)
+                let opened = run::run(share.apply(self.clone()), (&scenario, at), &options, watch)?;
+                Application::with(self, options).open(opened)
             }
-            Action::Edit { scenario, options } => run::edit(self, scenario.as_deref(), &options),
-            Action::View { ground, options } => run::view(self, &ground, &options),
+            Action::Edit { scenario, options } => {
+                let opened = run::edit(self.clone(), scenario.as_deref(), &options, watch)?;
+                Application::with(self, options).open(opened)
+            }
+            Action::View { ground, options } => {
+                let opened = run::view(self.clone(), &ground, &options, watch)?;
+                Application::with(self, options).open(opened)
+            }
             Action::Replay { file, verify: true, options, .. } => {
                 verify::run(self, &file, &options)
             }
             Action::Replay { file, at, ground, options, .. } => {
-                run::replay(self, (&file, at), &ground, &options)
+                let opened = run::replay(self.clone(), (&file, at), &ground, &options, watch)?;
+                Application::with(self, options).open(opened)
             }
             Action::Check { file, data } => check::run(&data.apply(self), &file),
             Action::Inspect { file, json, dis_heights } => inspect::run(&file, json, dis_heights),
@@ -70,13 +99,6 @@ impl SimulationBuilder {
             Action::Export(options) => export::run(&self, &options),
             Action::Terrain(options) => terrain::run(&options),
             Action::Bench(options) => bench::run(self, &options),
-        };
-        outcome.map_or_else(
-            |faults| {
-                console::note(&faults);
-                ExitCode::FAILURE
-            },
-            |()| ExitCode::SUCCESS,
-        )
+        }
     }
 }

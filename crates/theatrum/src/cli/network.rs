@@ -8,7 +8,7 @@ use theatrum_net::dis::{Address, Application, Heights};
 
 use crate::SimulationBuilder;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "DIS")]
 pub(super) struct DisOptions {
     /// Hears DIS there: 0.0.0.0:3000 for unicast and broadcast, or a multicast group
@@ -16,7 +16,7 @@ pub(super) struct DisOptions {
     pub dis_listen: Option<Address>,
     /// Sends DIS to a host, a broadcast address or a multicast group; may be repeated
     #[arg(long, value_name = "ADDRESS:PORT")]
-    dis_send: Vec<Address>,
+    pub dis_send: Vec<Address>,
     /// The exercise [default: 1, or a capture's busiest]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
     pub dis_exercise: Option<u8>,
@@ -67,7 +67,7 @@ impl ShareOptions {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct GroundOptions {
     /// An elevation file, or a folder of them, to show the traffic on; may be repeated
     #[arg(long, value_name = "FILE")]

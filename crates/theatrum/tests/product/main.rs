@@ -20,6 +20,7 @@ mod http;
 mod importing;
 mod input_maps;
 mod library;
+mod menus;
 mod movement;
 mod navigation;
 mod physics;

@@ -236,6 +236,21 @@ pub fn summary(folder: &Path, run: &str) -> Value {
         .unwrap()
 }
 
+/// Sends a request exactly as given, and returns the status and the body.
+pub fn exchange(address: &str, request_line: &str, headers: &str, body: &[u8]) -> (u16, Vec<u8>) {
+    let mut socket = TcpStream::connect(address).unwrap();
+    let head = format!(
+        "{request_line} HTTP/1.1\r\n{headers}Content-Length: {}\r\nConnection: close\r\n\r\n",
+        body.len()
+    );
+    socket.write_all(head.as_bytes()).unwrap();
+    // The server may answer, and hang up, before it has read a body that is too long.
+    let mut response = Vec::new();
+    drop((socket.write_all(body), socket.read_to_end(&mut response)));
+    let body_start = response.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap() + 4;
+    (text(&response[9..12]).parse().unwrap(), response[body_start..].to_vec())
+}
+
 /// A run with its server, on a free port of loopback.
 pub struct Served {
     pub child: Child,
@@ -277,19 +292,8 @@ impl Served {
         Self { child, address, folder }
     }
 
-    /// Sends a request exactly as given, and returns the status and the body.
     pub fn exchange(&self, request_line: &str, headers: &str, body: &[u8]) -> (u16, Vec<u8>) {
-        let mut socket = TcpStream::connect(&self.address).unwrap();
-        let head = format!(
-            "{request_line} HTTP/1.1\r\n{headers}Content-Length: {}\r\nConnection: close\r\n\r\n",
-            body.len()
-        );
-        socket.write_all(head.as_bytes()).unwrap();
-        // The server may answer, and hang up, before it has read a body that is too long.
-        let mut response = Vec::new();
-        drop((socket.write_all(body), socket.read_to_end(&mut response)));
-        let body_start = response.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap() + 4;
-        (text(&response[9..12]).parse().unwrap(), response[body_start..].to_vec())
+        exchange(&self.address, request_line, headers, body)
     }
 
     pub fn request(&self, request_line: &str, body: &str) -> (u16, Value) {

@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
-import { launchBrowser, startTheatrum } from "../test/browser/harness";
+import { launchBrowser, simulationShown, startTheatrum } from "../test/browser/harness";
 
 const [entities = 100_000, seconds = 20] = process.argv.slice(2).map(Number);
 const SPACING_METRES = 100;
@@ -131,6 +131,7 @@ try {
   page.setDefaultTimeout(LOADING_PATIENCE_MS);
   await page.addInitScript(PROBE);
   await page.goto(engine.address);
+  await simulationShown(page);
   await page.locator(".group", { hasText: entities.toLocaleString("en") }).waitFor();
   await page.keyboard.press("f");
   await measure(page, "The engine's stream");

@@ -103,6 +103,12 @@ impl Editor {
         }
     }
 
+    /// For changes that the text knows nothing of.
+    pub fn lend(&mut self) -> &mut Simulation {
+        self.is_disturbed = true;
+        &mut self.simulation
+    }
+
     /// Says where a new scenario is to be saved.
     pub fn name_file(&mut self, file: PathBuf) {
         self.disk.file = Some(file);

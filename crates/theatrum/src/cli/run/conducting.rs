@@ -2,60 +2,68 @@
 
 use theatrum_core::{Command, Pace};
 use theatrum_data::{Diagnostic, Diagnostics};
+use theatrum_record::acmi::TemporaryRecording;
 use theatrum_record::{Summary, rounded};
 use theatrum_server::Server;
 
-use super::interrupt::Interrupt;
+use super::lobby::Lobby;
 use super::main_loop::{self, Length, MainLoop};
 use super::outputs::Outputs;
-use super::{viewer, watching};
+use super::watching;
 use crate::cli::arguments::RunOptions;
 use crate::cli::console;
 use crate::cli::session::{Departure, Session};
 
-/// Runs a session to its end, with its viewer and its outputs.
+/// A session that is loaded, and has yet to run.
+pub(in crate::cli) struct Opened {
+    pub(super) session: Session,
+    pub(super) pace: Pace,
+    /// The file that a replay plays, if it was made for it.
+    pub(super) converted: Option<TemporaryRecording>,
+}
+
+impl Opened {
+    pub(super) fn new(session: Session, pace: Pace) -> Self {
+        Self { session, pace, converted: None }
+    }
+}
+
+/// Runs a session to its end, with its viewer and its outputs. `on_start` is given its frame once
+/// nothing more can keep it from running.
 pub(super) fn conduct(
-    mut session: Session,
-    pace: Pace,
+    Opened { session, pace, converted: _kept }: &mut Opened,
     options: &RunOptions,
+    lobby: &Lobby,
+    on_start: impl FnOnce(u64),
 ) -> Result<(), Diagnostics> {
-    let has_end =
-        session.playback().is_some() || !matches!(length(&session, options), Length::Open);
+    let has_end = session.playback().is_some() || !matches!(length(session, options), Length::Open);
     let simulation = &mut session.editor.simulation;
-    if options.headless && pace == Pace::MAX && !has_end && !simulation.may_end {
+    if options.headless && *pace == Pace::MAX && !has_end && !simulation.may_end {
         let remedy = "add --duration SECONDS, or give the scenario a `duration`";
         return Err(Diagnostic::new("nothing would end this run", remedy).into());
     }
-    simulation.apply(Command::Speed { factor: pace })?;
+    simulation.apply(Command::Speed { factor: *pace })?;
 
     // Outputs come last: nothing is replaced until all else is known to be good.
-    let mut server =
-        if options.headless { None } else { Some(viewer::serve(options, simulation)?) };
-    let interrupt = Interrupt::catch();
     let outputs = Outputs::open(&options.outputs, &simulation.input_files)?;
-    if let Some(server) = &server {
-        viewer::announce(server, options);
-    }
+    let mut server = (lobby.site.as_ref()).map(|site| {
+        Server::start(site, simulation, simulation.visual_radius(), &simulation.folder)
+    });
+    on_start(simulation.frame());
     simulation.network_status().iter().for_each(|status| console::note(watching::greeting(status)));
     session.editor.protect(options.outputs.files().cloned());
     if server.is_some() {
-        session.serve((options.rewind_memory as usize).saturating_mul(1 << 20));
+        session.serve((options.viewer.rewind_memory as usize).saturating_mul(1 << 20));
     }
 
-    let outcome = run_and_rerun(&mut session, server.as_mut(), outputs, options, &interrupt);
+    let outcome = run_and_rerun(session, server.as_mut(), outputs, options, lobby);
     // Before the farewell, which a second Ctrl-C may cut short.
-    match session.editor.rescue() {
-        Some(Ok(file)) => {
-            console::note(format_args!("Your unsaved changes are in {}.", file.display()))
-        }
-        Some(Err(error)) => {
-            console::note(format_args!("warning: your unsaved changes are lost: {error}"))
-        }
-        None => {}
+    if let Err(error) = lobby.close_editor(&mut session.editor) {
+        lobby.tell(format!("warning: your unsaved changes are lost: {error}"));
+        session.editor.close();
     }
     if let Some(server) = server {
-        session.editor.close();
-        server.finish(&mut session);
+        server.finish(session);
     }
     outcome
 }
@@ -71,13 +79,13 @@ fn run_and_rerun(
     mut server: Option<&mut Server>,
     mut outputs: Outputs,
     options: &RunOptions,
-    interrupt: &Interrupt,
+    lobby: &Lobby,
 ) -> Result<(), Diagnostics> {
     let uses_standard_output = outputs.uses_standard_output();
     let (mut end, mut first_frame) = (length(session, options), session.editor.simulation.frame());
     let (mut is_writing, mut has_lingered) = (options.outputs.files().next().is_some(), false);
     loop {
-        let main_loop = MainLoop::new(session, server.as_deref_mut(), outputs, interrupt);
+        let main_loop = MainLoop::new(session, server.as_deref_mut(), outputs, lobby);
         if let Some(summary) = main_loop.run(&mut end)? {
             let is_replay = session.playback().is_some();
             // A replay may reach its end many times.
@@ -89,8 +97,7 @@ fn run_and_rerun(
             let stays = |server: &&mut Server| {
                 let is_wanted = options.duration.is_none() && (is_replay || server.is_watched());
                 let editor = &session.editor;
-                !interrupt.is_raised()
-                    && (is_wanted || editor.is_for_editing || editor.is_unsaved())
+                !lobby.ends_the_run() && (is_wanted || editor.is_for_editing || editor.is_unsaved())
             };
             let Some(server) = server.as_deref_mut().filter(stays) else { return Ok(()) };
             if !(std::mem::replace(&mut has_lingered, true) && is_replay) {
@@ -104,7 +111,7 @@ fn run_and_rerun(
                     "The {what} has ended{reason}. The viewer stays open until Ctrl-C."
                 ));
             }
-            main_loop::linger(session, server, interrupt)?;
+            main_loop::linger(session, server, lobby)?;
         }
         outputs = match session.departure.take() {
             Some(Departure::Rewound(_)) => {

@@ -1,5 +1,7 @@
 //! Ctrl-C and SIGTERM, which end a run after its frame so that files are closed properly.
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -9,7 +11,9 @@ use crate::cli::console;
 
 static IS_RAISED: AtomicBool = AtomicBool::new(false);
 
-pub(in crate::cli) struct Interrupt(());
+/// With a host program's own test, in place of the signals.
+#[derive(Clone)]
+pub(in crate::cli) struct Interrupt(Option<Rc<dyn Fn() -> bool>>);
 
 impl Interrupt {
     /// A process has one handler, which each stage of a command may ask for.
@@ -29,11 +33,20 @@ impl Interrupt {
                 ));
             }
         });
-        Self(())
+        Self(None)
+    }
+
+    /// It stays raised once the test has passed.
+    pub fn when(test: impl Fn() -> bool + 'static) -> Self {
+        let is_raised = Cell::new(false);
+        Self(Some(Rc::new(move || {
+            is_raised.set(is_raised.get() || test());
+            is_raised.get()
+        })))
     }
 
     pub fn is_raised(&self) -> bool {
-        IS_RAISED.load(Ordering::Relaxed)
+        self.0.as_ref().map_or_else(|| IS_RAISED.load(Ordering::Relaxed), |test| test())
     }
 
     /// For work that is of no use unless it is whole.

@@ -9,14 +9,14 @@ use theatrum_data::Diagnostics;
 use theatrum_record::{FrameTimes, Summary};
 use theatrum_server::Server;
 
-use super::interrupt::Interrupt;
+use super::lobby::Lobby;
 use super::outputs::Outputs;
 use super::pacer::Pacer;
 use crate::cli::console::{self, Progress};
 use crate::cli::session::{Departure, Session};
 
 /// The longest wait without looking for Ctrl-C and new viewers.
-const LONGEST_NAP: Duration = Duration::from_millis(20);
+pub(super) const LONGEST_NAP: Duration = Duration::from_millis(20);
 /// While no frames run, connections are heard and told this often.
 const EXCHANGE_PERIOD: Duration = Duration::from_millis(50);
 const MOST_WARNINGS: u64 = console::MOST_WARNINGS as u64;
@@ -35,7 +35,7 @@ pub(super) struct MainLoop<'a> {
     session: &'a mut Session,
     server: Option<&'a mut Server>,
     outputs: Outputs,
-    interrupt: &'a Interrupt,
+    lobby: &'a Lobby,
     progress: Progress,
     counts: BTreeMap<&'static str, u64>,
     times: FrameTimes,
@@ -46,11 +46,11 @@ impl<'a> MainLoop<'a> {
         session: &'a mut Session,
         server: Option<&'a mut Server>,
         outputs: Outputs,
-        interrupt: &'a Interrupt,
+        lobby: &'a Lobby,
     ) -> Self {
         let label = if session.playback().is_some() { "Playing" } else { "Simulating" };
         let (progress, (counts, times)) = (Progress::new(label, "s"), Default::default());
-        Self { session, server, outputs, interrupt, progress, counts, times }
+        Self { session, server, outputs, lobby, progress, counts, times }
     }
 
     /// Gives a summary if the run has ended. Whatever stops it, the outputs are closed properly.
@@ -99,7 +99,7 @@ impl<'a> MainLoop<'a> {
         while !self.is_elsewhere()
             && last_frame.is_none_or(|last| self.world().frame() < last)
             && self.world().ending().is_none()
-            && !self.interrupt.is_raised()
+            && !self.lobby.ends_the_run()
             && !self.outputs.is_unwanted()
         {
             let (world, control) = (self.world(), *self.world().control());
@@ -157,7 +157,7 @@ impl<'a> MainLoop<'a> {
         let mut said = 0;
         while self.world().is_held()
             && self.world().ending().is_none()
-            && !self.interrupt.is_raised()
+            && !self.lobby.ends_the_run()
         {
             self.exchange()?;
             let waiting = |status: &Value| status["sharing"]["waiting_for"].as_u64();
@@ -180,6 +180,7 @@ impl<'a> MainLoop<'a> {
         let Some(server) = &mut self.server else { return std::thread::sleep(nap) };
         server.publish(&self.session.editor.simulation, achieved_speed);
         server.answer(self.session, nap);
+        self.lobby.attend(Some((self.session, server)), Duration::ZERO);
         self.note_bookmarks();
     }
 
@@ -223,20 +224,21 @@ fn count(
     world.surface().terrain().take_notes().iter().for_each(|note| progress.warn(note));
 }
 
-/// Keeps the viewer up after a run's end, until it is restarted, moved or interrupted.
+/// Keeps the viewer up after a run's end, until it is restarted, moved, left or interrupted.
 pub(super) fn linger(
     session: &mut Session,
     server: &mut Server,
-    interrupt: &Interrupt,
+    lobby: &Lobby,
 ) -> Result<(), Diagnostics> {
     session.editor.simulation.apply(Command::Pause)?;
-    while !session.editor.has_restarted && session.departure.is_none() && !interrupt.is_raised() {
+    while !session.editor.has_restarted && session.departure.is_none() && !lobby.ends_the_run() {
         session.editor.has_ended = true;
         if session.editor.simulation.is_connected() {
             session.exchange()?;
         }
         server.publish(&session.editor.simulation, 0.0);
         server.answer(session, LONGEST_NAP);
+        lobby.attend(Some((session, server)), Duration::ZERO);
     }
     Ok(())
 }

@@ -1,13 +1,17 @@
 //! `theatrum run` and `theatrum demo`.
 
+mod application;
 mod conducting;
 mod interrupt;
+mod library;
+mod lobby;
 mod main_loop;
 mod opening;
 mod outputs;
 mod pacer;
 mod replaying;
 mod viewer;
+mod watch;
 mod watching;
 
 use std::path::Path;
@@ -24,10 +28,12 @@ use super::session::Session;
 use crate::loading::Source;
 use crate::resuming::in_file;
 use crate::{Simulation, SimulationBuilder};
-use conducting::conduct;
+pub use application::Application;
+use conducting::Opened;
 pub(super) use interrupt::Interrupt;
 pub(super) use opening::edit;
 pub(super) use replaying::replay;
+pub(super) use watch::Watch;
 pub(super) use watching::view;
 
 /// More would only scroll the first out of sight.
@@ -38,18 +44,33 @@ pub(super) fn run(
     builder: SimulationBuilder,
     (file, at): (&Path, Option<f64>),
     options: &RunOptions,
-) -> Result<(), Diagnostics> {
+    watch: &Watch<'_>,
+) -> Result<Opened, Diagnostics> {
     let builder = configure(builder, options);
-    let mut editor = match resume(&builder, file, at)? {
+    let editor = match resume(&builder, file, at, watch)? {
         Some(simulation) => {
             console::warn_once_each(simulation.warnings());
             let cause = "this run goes on from a saved one, and has no scenario to edit or restart";
             Editor::without_text(simulation, Fault::new(cause, "give orders, or rewind it"))
         }
-        None => Editor::new(load(&builder, Source::Path(file))?, builder),
+        None => Editor::new(load(&builder, Source::Path(file), watch)?, builder),
     };
+    watch.check()?;
+    go_live(editor, options)
+}
+
+/// For a simulation that a host program has made, and may have changed since it was loaded.
+fn adopt(simulation: Simulation, options: &RunOptions) -> Result<Opened, Diagnostics> {
+    let cause = "a program built this run, so it has no scenario to edit or restart";
+    let refusal = Fault::new(cause, "give orders, or rewind it");
+    go_live(Editor::without_text(simulation, refusal), options)
+}
+
+fn go_live(mut editor: Editor, options: &RunOptions) -> Result<Opened, Diagnostics> {
     let simulation = &mut editor.simulation;
-    if simulation.dis.is_wanted() || simulation.awaits_peers() {
+    if simulation.is_connected() {
+        // Its host has done that.
+    } else if simulation.dis.is_wanted() || simulation.awaits_peers() {
         simulation.connect_dis()?;
     } else if simulation.portion.is_some() {
         console::note(
@@ -57,7 +78,7 @@ pub(super) fn run(
         );
     }
     let pace = options.speed.unwrap_or(usual_pace(simulation, options));
-    conduct(Session::live(editor), pace, options)
+    Ok(Opened::new(Session::live(editor), pace))
 }
 
 fn usual_pace(world: &World, options: &RunOptions) -> Pace {
@@ -69,8 +90,10 @@ fn resume(
     builder: &SimulationBuilder,
     file: &Path,
     at: Option<f64>,
+    watch: &Watch<'_>,
 ) -> Result<Option<Simulation>, Diagnostics> {
     if inspect::is_recording(file) {
+        watch.show_recording(0, 0);
         let mut bar = Progress::new("Catching up", "s");
         let mut show = |world: &World| bar.show(world.time() as u64, at.map(|at| at as u64));
         return builder.resume_recording(file, at, &mut show).map(Some);
@@ -90,12 +113,20 @@ fn configure(mut builder: SimulationBuilder, options: &RunOptions) -> Simulation
     options.threads.into_iter().map(usize::from).fold(builder, SimulationBuilder::threads)
 }
 
-fn load(builder: &SimulationBuilder, scenario: Source<'_>) -> Result<Simulation, Diagnostics> {
+fn load(
+    builder: &SimulationBuilder,
+    scenario: Source<'_>,
+    watch: &Watch<'_>,
+) -> Result<Simulation, Diagnostics> {
     if let Source::Path(file) = scenario {
         inspect::refuse_other_files(file)?;
     }
     let mut bar = LoadingBar::default();
-    let loaded = builder.load_from(scenario, &mut move |progress| bar.show(progress));
+    let loaded = builder.load_from(scenario, &mut move |progress| {
+        bar.show(progress);
+        watch.show(progress);
+    });
+    watch.check()?;
     let simulation = loaded.map_err(|faults| {
         let more = (faults.faults().len() > MOST_FAULTS)
             .then(|| Diagnostic::new("there are more faults", "`theatrum check` lists them all"));

@@ -6,13 +6,13 @@ use theatrum_core::{Command, Pace};
 use theatrum_data::import::{local_noon, quoted};
 use theatrum_data::{Diagnostic, Diagnostics};
 
-use super::{conduct, configure, load};
-use crate::SimulationBuilder;
+use super::{Opened, Watch, configure, load};
 use crate::cli::arguments::RunOptions;
 use crate::cli::console;
 use crate::cli::editing::Editor;
 use crate::cli::session::Session;
 use crate::loading::Source;
+use crate::{SimulationBuilder, Stage};
 
 const ISLAND: &str = "theater = \"sim:theaters.island\"";
 
@@ -20,7 +20,8 @@ pub(in crate::cli) fn edit(
     builder: SimulationBuilder,
     scenario: Option<&Path>,
     options: &RunOptions,
-) -> Result<(), Diagnostics> {
+    watch: &Watch<'_>,
+) -> Result<Opened, Diagnostics> {
     if options.headless {
         let remedy = "leave out --headless, or use --no-open to keep the browser shut";
         return Err(Diagnostic::new("editing needs the viewer", remedy).into());
@@ -32,27 +33,36 @@ pub(in crate::cli) fn edit(
     };
     let mut editor = match scenario {
         Some(scenario) if !is_new(scenario) => {
-            Editor::new(load(&builder, Source::Path(scenario))?, builder)
+            Editor::new(load(&builder, Source::Path(scenario), watch)?, builder)
         }
-        file => begin(builder, file)?,
+        file => begin(builder, file, watch)?,
     };
     editor.is_for_editing = true;
     if editor.simulation.dis.is_wanted() {
         editor.simulation.connect_dis()?;
     }
     editor.simulation.apply(Command::Pause)?;
-    conduct(Session::live(editor), options.speed.unwrap_or(Pace::REAL_TIME), options)
+    Ok(Opened::new(Session::live(editor), options.speed.unwrap_or(Pace::REAL_TIME)))
 }
 
 /// Nothing is written until it is saved.
-fn begin(builder: SimulationBuilder, file: Option<&Path>) -> Result<Editor, Diagnostics> {
+fn begin(
+    builder: SimulationBuilder,
+    file: Option<&Path>,
+    watch: &Watch<'_>,
+) -> Result<Editor, Diagnostics> {
     let folder = Path::new(".").join(file.and_then(Path::parent).unwrap_or(Path::new("")));
     if !folder.is_dir() {
         let fault = Diagnostic::new("there is no such folder", "make it first, or check the path");
         return Err(fault.in_file(folder.display()).into());
     }
-    let island =
-        SimulationBuilder::default().threads(1).load_toml(&format!("format = 1\n{ISLAND}"))?;
+    let (plain, bare) = (SimulationBuilder::default().threads(1), format!("format = 1\n{ISLAND}"));
+    // The ground is made here, and the rest is counted when the scenario itself loads.
+    let island = plain.load_from(Source::Text(&bare), &mut |progress| {
+        if progress.stage <= Stage::Terrain {
+            watch.show(progress);
+        }
+    })?;
     let title =
         file.and_then(Path::file_stem).map_or("Untitled".into(), |stem| stem.to_string_lossy());
     let (title, noon) = (quoted(&title), local_noon(island.surface().centre().lon));
@@ -63,7 +73,7 @@ fn begin(builder: SimulationBuilder, file: Option<&Path>) -> Result<Editor, Diag
         text: &text,
         ground: island.ground.as_ref(),
     };
-    let mut simulation = load(&builder, source)?;
+    let mut simulation = load(&builder, source, watch)?;
     simulation.folder = folder;
     let mut editor = Editor::new(simulation, builder);
     if let Some(file) = file {

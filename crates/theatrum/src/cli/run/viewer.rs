@@ -4,22 +4,21 @@ use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, TcpListener};
 
 use theatrum_data::Diagnostic;
-use theatrum_server::Server;
+use theatrum_server::{Offers, Site};
 
-use crate::Simulation;
-use crate::cli::arguments::RunOptions;
+use crate::cli::arguments::ViewerOptions;
 use crate::cli::console;
 
 const USUAL_PORTS: std::ops::RangeInclusive<u16> = 8470..=8489;
 
-pub(super) fn serve(options: &RunOptions, world: &Simulation) -> Result<Server, Diagnostic> {
+pub(super) fn serve(options: &ViewerOptions, offers: Offers) -> Result<Site, Diagnostic> {
     let mut ports = options.port.map_or(USUAL_PORTS, |port| port..=port).peekable();
     loop {
         let address = SocketAddr::new(options.bind, ports.next().unwrap_or_default());
-        match TcpListener::bind(address).and_then(|listener| {
-            Server::start(listener, world, world.visual_radius(), &world.folder)
-        }) {
-            Ok(server) => return Ok(server),
+        match TcpListener::bind(address) {
+            Ok(bound) => {
+                return Site::start(bound, offers).map_err(|error| refusal(address, &error));
+            }
             Err(error) if error.kind() == ErrorKind::AddrInUse && ports.peek().is_some() => {}
             Err(error) => return Err(refusal(address, &error)),
         }
@@ -44,8 +43,8 @@ fn refusal(address: SocketAddr, error: &io::Error) -> Diagnostic {
     }
 }
 
-pub(super) fn announce(server: &Server, options: &RunOptions) {
-    console::note(format_args!("Viewer: {}", server.url()));
+pub(super) fn announce(site: &Site, options: &ViewerOptions) {
+    console::note(format_args!("Viewer: {}", site.url()));
     console::note("Press Ctrl-C to stop.");
     // Without a display, the only browser would be a text one, which takes over the terminal.
     let has_display = !cfg!(target_os = "linux")
@@ -53,7 +52,7 @@ pub(super) fn announce(server: &Server, options: &RunOptions) {
             .iter()
             .any(|name| std::env::var_os(name).is_some());
     if cfg!(feature = "viewer") && has_display && !options.no_open {
-        let url = server.url().to_owned();
+        let url = site.url().to_owned();
         std::thread::spawn(move || {
             if webbrowser::open(&url).is_err() {
                 console::note("No browser could be started, so open that address in one.");

@@ -10,7 +10,7 @@ use theatrum_net::capture::Capture;
 use theatrum_net::dis::wire::{Playback, Udp};
 use theatrum_net::dis::{Settings, USUAL_PORT};
 
-use super::{conduct, configure, load};
+use super::{Opened, Watch, configure, load};
 use crate::cli::arguments::RunOptions;
 use crate::cli::editing::Editor;
 use crate::cli::network::GroundOptions;
@@ -23,17 +23,20 @@ pub(in crate::cli) fn view(
     builder: SimulationBuilder,
     ground: &GroundOptions,
     options: &RunOptions,
-) -> Result<(), Diagnostics> {
+    watch: &Watch<'_>,
+) -> Result<Opened, Diagnostics> {
     let now = jiff::Timestamp::try_from(SystemTime::now()).unwrap_or_default();
-    let mut simulation =
-        empty_world(builder.set("start", json!(format!("{now:.0}"))), "DIS", ground, options)?;
+    let mut simulation = empty_world(
+        builder.set("start", json!(format!("{now:.0}"))),
+        "DIS",
+        ground,
+        options,
+        watch,
+    )?;
     simulation.dis.listen = simulation.dis.listen.take().or(USUAL_PORT.to_string().parse().ok());
     simulation.connect_dis()?;
-    conduct(
-        Session::live(Editor::watching(simulation)),
-        options.speed.unwrap_or(Pace::REAL_TIME),
-        options,
-    )
+    let pace = options.speed.unwrap_or(Pace::REAL_TIME);
+    Ok(Opened::new(Session::live(Editor::watching(simulation)), pace))
 }
 
 pub(super) fn play_capture(
@@ -41,7 +44,9 @@ pub(super) fn play_capture(
     file: &Path,
     ground: &GroundOptions,
     options: &RunOptions,
-) -> Result<(), Diagnostics> {
+    watch: &Watch<'_>,
+) -> Result<Opened, Diagnostics> {
+    watch.show_recording(0, 0);
     let survey = capture::survey(file)?;
     let no_dis = || {
         Diagnostic::new("this capture holds no DIS", "`theatrum inspect` says what was left out")
@@ -58,7 +63,7 @@ pub(super) fn play_capture(
     let builder = noon.into_iter().fold(builder, |builder, hour| {
         builder.set("start", format!("2000-03-20T{hour:02}:00:00Z"))
     });
-    let mut simulation = empty_world(builder, &name, ground, options)?;
+    let mut simulation = empty_world(builder, &name, ground, options, watch)?;
     simulation.dis.exercise = exercise;
     // The last datagram is taken in before a frame, and shown after it.
     simulation.duration = Some((survey.seconds + 2.0 * simulation.dt()).ceil());
@@ -69,7 +74,7 @@ pub(super) fn play_capture(
         .transpose()?;
     simulation.connect_dis_over(Playback::new(Capture::open(file)?, name, relay));
     let usual = if options.headless && !is_relayed { Pace::MAX } else { Pace::REAL_TIME };
-    conduct(Session::live(Editor::watching(simulation)), options.speed.unwrap_or(usual), options)
+    Ok(Opened::new(Session::live(Editor::watching(simulation)), options.speed.unwrap_or(usual)))
 }
 
 pub(super) fn empty_world(
@@ -77,6 +82,7 @@ pub(super) fn empty_world(
     name: &str,
     ground: &GroundOptions,
     options: &RunOptions,
+    watch: &Watch<'_>,
 ) -> Result<Simulation, Diagnostics> {
     let files: Vec<_> = ground.terrain.iter().map(|file| file.to_string_lossy()).collect();
     let terrain = if files.is_empty() {
@@ -86,7 +92,7 @@ pub(super) fn empty_world(
     };
     let text = format!("format = 1\nname = {}\n{terrain}", json!(name));
     let source = ground.scenario.as_deref().map_or(Source::Text(&text), Source::Path);
-    let mut simulation = load(&configure(builder, options), source)?;
+    let mut simulation = load(&configure(builder, options), source, watch)?;
     let everything = simulation.objects().map(Object::handle).collect();
     simulation.leave_to_peers(&everything);
     (simulation.duration, simulation.may_end, simulation.dis.obey) = (None, false, false);

@@ -75,6 +75,13 @@ impl Session {
         }
     }
 
+    /// The simulation for a host program to change, unless this is a replay.
+    pub fn lend(&mut self) -> Option<&mut Simulation> {
+        let Course::Live(past) = &mut self.course else { return None };
+        past.begin(&mut self.editor.simulation);
+        Some(self.editor.lend())
+    }
+
     /// Runs or plays a frame, and gives any warnings.
     pub fn step(&mut self) -> Result<Vec<String>, Error> {
         let (time, world) = (self.editor.simulation.time(), &mut self.editor.simulation.world);

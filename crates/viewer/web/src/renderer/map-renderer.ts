@@ -171,9 +171,11 @@ export class MapRenderer {
     this.gl.render(this.stage, this.camera);
     this.labels.draw(now, this.marked(), this.figures.captions);
 
+    const isWhole = mirror.clock && !this.relief.loading && !this.land.loading;
+    // The logo screen waits for this.
+    if (isWhole) this.host.dataset.drawn ??= "true";
     if (gliding || this.changedSinceSurvey || this.figures.isAnimating) this.requestDraw();
-    else if (mirror.clock && !this.relief.loading && !this.land.loading)
-      this.host.ariaBusy = "false";
+    else if (isWhole) this.host.ariaBusy = "false";
   }
 
   /** A route or area shows that it is selected by its line, and an expanded unit by its members. */

@@ -14,13 +14,19 @@ import { PanePanel } from "./pane-panel";
 import { SideBar } from "./side-bar";
 import { TopBar } from "./top-bar";
 
-export function App({ session, extension }: { session: Session; extension: Extension }) {
+interface Props {
+  session: Session;
+  extension: Extension;
+  onMenu(): void;
+}
+
+export function App({ session, extension, onMenu }: Props) {
   const { layout, debrief } = session;
   useSignals([layout.changed, debrief.changed]);
   const isSplit = layout.open.length > 1;
   return (
     <>
-      <TopBar session={session} extension={extension} />
+      <TopBar session={session} extension={extension} onMenu={onMenu} />
       {debrief.isOpen ? (
         <DebriefPanel session={session} />
       ) : (

@@ -1,5 +1,6 @@
 /** Outlines on a 16 by 16 grid. */
 const ICONS = {
+  menu: "M2.5 4h11M2.5 8h11M2.5 12h11",
   pause: "M5.5 3v10M10.5 3v10",
   play: "M4.5 3v10l8.5-5z",
   step: "M3.5 3.5v9L10 8zM12.5 3v10",

@@ -1,3 +1,4 @@
+import { input } from "../input";
 import type { Session } from "../session";
 import type { Clock } from "../stream/protocol";
 import type { Extension } from "./extension";
@@ -12,13 +13,26 @@ const SPEEDS = [1, 2, 5, 10, 100, "max"] as const;
 /** The share of the speed asked for, under which the run counts as falling short. */
 const KEEPING_UP = 0.9;
 
+interface Props {
+  session: Session;
+  extension: Extension;
+  onMenu(): void;
+}
+
 /** The scenario's name, its clock, and the controls for that clock. */
-export function TopBar({ session, extension }: { session: Session; extension: Extension }) {
+export function TopBar({ session, extension, onMenu }: Props) {
   const { mirror, connection, network } = session;
   useSignals([mirror.started, mirror.advanced, connection.changed, network.changed], 100);
   const { run, clock } = mirror;
   return (
     <header class="top-bar">
+      <IconButton
+        icon="menu"
+        label="Menu"
+        shortcut={input.labelOf("menu")}
+        disabled={!session.live}
+        onClick={onMenu}
+      />
       <img src="icon.svg" alt="" width="24" height="24" />
       <h1>
         <span class="product">Theatrum</span>

@@ -7,6 +7,7 @@ import {
   friendlyPixels,
   launchBrowser,
   PATIENCE_MS,
+  simulationShown,
   startDemo,
 } from "./harness";
 
@@ -51,6 +52,7 @@ describe("the demo in a browser", () => {
     pageErrors = [];
     page.on("pageerror", (error) => pageErrors.push(error));
     await page.goto(demo.address);
+    await simulationShown(page);
     await runState("running");
   });
 
@@ -166,6 +168,7 @@ describe("the demo in a browser", () => {
   test("without WebGL there is a message, and the controls still work", async () => {
     await page.addInitScript("HTMLCanvasElement.prototype.getContext = () => null");
     await page.reload();
+    await simulationShown(page);
     assert.match((await page.getByRole("alert").textContent()) ?? "", /needs WebGL 2/);
     await press("Pause");
     await runState("paused");

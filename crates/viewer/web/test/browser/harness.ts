@@ -85,8 +85,14 @@ export async function openViewer(
   page.on("pageerror", (error) => errors.push(error));
   await page.addInitScript(initScript);
   await page.goto(address);
-  await page.getByTestId("run-state").waitFor();
+  await simulationShown(page);
   return page;
+}
+
+/** Waits until the logo screen has made way for a run. */
+export async function simulationShown(page: Page): Promise<void> {
+  await page.getByTestId("run-state").waitFor({ state: "attached" });
+  await page.locator(".front").waitFor({ state: "detached" });
 }
 
 /** Looks again and again until `look` gives something. */

@@ -87,6 +87,12 @@ impl OutputOptions {
         [&self.tracks, &self.events, &self.summary, &self.record, &self.save].into_iter().flatten()
     }
 
+    /// These names, or numbered ones if any would replace a file.
+    pub fn unused(&self) -> Self {
+        let is_used = |path: &PathBuf| path != STANDARD_OUTPUT && path.is_file();
+        if self.files().any(is_used) { self.numbered() } else { self.clone() }
+    }
+
     /// With the first number from 2 that no file has yet, as in `run.2.mcap`. Pipes and devices
     /// keep their names.
     pub(super) fn numbered(&self) -> Self {

@@ -3,6 +3,7 @@ import { attitudeOf, CAMERA_MODES, type CameraMode } from "../../globe/camera";
 import type { Director } from "../../globe/director";
 import { LAYERS, type Layer } from "../../globe/picture";
 import { faultInTemplate } from "../../globe/terrain/imagery";
+import { imageryChoice } from "../../globe/terrain/imagery-choice";
 import type { Session } from "../../session";
 import { useSignals } from "../hooks";
 import { chooseCamera } from "./camera-keys";
@@ -82,7 +83,7 @@ function Layers({ host }: { host: GlobeHost }) {
   const setImagery = (template: string) => {
     const found = template ? faultInTemplate(template) : undefined;
     setFault(found);
-    if (!found) host.setImagery(template);
+    if (!found) imageryChoice.choose(template);
   };
   return (
     <fieldset class="globe-layers" aria-label="Layers">

@@ -1,6 +1,7 @@
 import { Director } from "../../globe/director";
 import { GlobeView } from "../../globe/globe-view";
 import { Imagery } from "../../globe/terrain/imagery";
+import { imageryChoice } from "../../globe/terrain/imagery-choice";
 import type { Pane } from "../../panes/pane";
 import { fetchImagery, visualFiles } from "../../renderer/globe/files";
 import type { GlobeRenderer } from "../../renderer/globe/globe-renderer";
@@ -9,7 +10,6 @@ import { request } from "../../stream/api";
 import { attachCameraGestures } from "./camera-gestures";
 import { addCameraKeys, Flight } from "./camera-keys";
 
-const IMAGERY_KEY = "theatrum.imagery";
 const SLOW_FRAME_MS = 250;
 const HEIGHTS_PATIENCE_MS = 30_000;
 /** The map's first view is often wider than the visual radius, and would open on bare ground. */
@@ -60,7 +60,7 @@ export class GlobeHost {
     this.view = new GlobeView(director);
     this.flight = new Flight(this.view);
     this.open(pane);
-    this.setImagery(stored());
+    this.useImagery();
     const follow = () => {
       director.selectedId = session.selected?.id;
       director.invalidate();
@@ -75,6 +75,7 @@ export class GlobeHost {
     let terrainOf = JSON.stringify([mirror.run?.centre, mirror.run?.bounds]);
     this.endings = [
       pane.attach(this.view),
+      imageryChoice.changed.listen(() => this.useImagery()),
       session.selectionChanged.listen(follow),
       session.observers.changed.listen(() => director.invalidate()),
       mirror.started.listen(({ centre, bounds }) => {
@@ -91,8 +92,8 @@ export class GlobeHost {
     this.frame();
   }
 
-  /** An XYZ address, or nothing for none. It is remembered in this browser. */
-  setImagery(template: string): void {
+  private useImagery(): void {
+    const { template } = imageryChoice;
     this.imagery = template ? new Imagery(template, fetchImagery) : undefined;
     this.imagery?.changed.listen(() => this.director.invalidate());
     this.imagery?.failed.listen(() =>
@@ -101,11 +102,6 @@ export class GlobeHost {
       ),
     );
     this.director.invalidate();
-    try {
-      localStorage.setItem(IMAGERY_KEY, template);
-    } catch {
-      // Where storage is refused, the choice lasts as long as the page.
-    }
   }
 
   dispose(): void {
@@ -163,13 +159,5 @@ export class GlobeHost {
     this.drawn.end = now;
     this.element.dataset.ready = `${this.drawn.isWhole}`;
     this.element.dataset.resources = `${this.renderer.resources}`;
-  }
-}
-
-function stored(): string {
-  try {
-    return localStorage.getItem(IMAGERY_KEY) ?? "";
-  } catch {
-    return "";
   }
 }
