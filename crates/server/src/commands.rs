@@ -121,7 +121,9 @@ async fn command_run(
     command: Command,
     written: Value,
 ) -> Result<Json<Applied>, Failure> {
+    let seats = link.seats();
     let applied = link.with_host(move |host| {
+        seats.lock().admit(&command, host.world())?;
         if let (Command::Create(_), Some(request)) = (&command, written.as_object()) {
             host.world().check_name_is_free(request)?;
         }
@@ -144,8 +146,11 @@ async fn edit(link: &Link, edit: Edit) -> Result<Json<Applied>, Failure> {
 }
 
 async fn travel(link: &Link, travel: Travel) -> Result<Json<Applied>, Failure> {
+    let seats = link.seats();
     let applied = link.with_renewal(move |host, renew| {
+        let last_repeat = travel.last_repeat(&host.timeline());
         host.travel(travel)?.into_iter().for_each(|renewal| renew(host, renewal));
+        last_repeat.into_iter().for_each(|time| seats.lock().repeat_until(time));
         Ok(Applied::new(host.world(), None, Vec::new()))
     });
     applied.await?.map(Json).map_err(refused)

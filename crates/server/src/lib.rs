@@ -21,6 +21,7 @@ mod pages;
 mod relief;
 mod routes;
 mod screens;
+mod seat;
 mod site;
 mod stream;
 mod user_files;
@@ -53,6 +54,7 @@ const ERRAND_TIME: Duration = Duration::from_millis(5);
 pub struct Server {
     errands: mpsc::Receiver<Errand>,
     publisher: Publisher,
+    seats: seat::Owned,
     /// The ground that tiles are made from.
     surface: Arc<Mutex<Surface>>,
     _tenancy: Tenancy,
@@ -65,12 +67,14 @@ impl Server {
         let (publisher, subscriptions) = Publisher::new(world, visual_radius);
         let surface = Arc::new(Mutex::new(world.surface().clone()));
         let (link, errands) = Link::new(surface.clone(), folder.to_owned(), subscriptions);
-        Self { errands, publisher, surface, _tenancy: site.admit(link, world.name()) }
+        let seats = seat::Owned(link.seats());
+        Self { errands, publisher, seats, surface, _tenancy: site.admit(link, world.name()) }
     }
 
     /// Answers the requests that need the world, after waiting up to `patience` for the first.
     /// It returns at once if one of them restarts the run, or moves it to another time.
     pub fn answer(&mut self, host: &mut dyn Host, patience: Duration) {
+        self.seats.0.lock().attend(host);
         let mut errand = if patience.is_zero() {
             self.errands.try_recv().ok()
         } else {
@@ -84,13 +88,20 @@ impl Server {
                 self.renew(host, renewal);
             });
             self.publisher.note_change();
+            self.seats.0.lock().note_change();
             errand = began
                 .filter(|began| !is_elsewhere && began.elapsed() < ERRAND_TIME)
                 .and_then(|_| self.errands.try_recv().ok());
         }
     }
 
+    /// Gives the host the commands of viewers who control vehicles. Call it just before each frame.
+    pub fn steer(&mut self, host: &mut dyn Host) {
+        self.seats.0.lock().steer(host);
+    }
+
     fn renew(&mut self, host: &mut dyn Host, renewal: Renewal) {
+        self.seats.0.lock().renew(renewal);
         let (visual_radius, world) = (host.visual_radius(), host.world());
         *link::lock(&self.surface) = world.surface().clone();
         match renewal {
@@ -118,6 +129,7 @@ impl Server {
     /// Offers viewers the current frame, if any are watching and it is time for another.
     /// `achieved_speed` is in simulated seconds per real second.
     pub fn publish(&mut self, world: &World, achieved_speed: f64) {
+        self.seats.0.lock().achieved_speed = achieved_speed;
         self.publisher.offer(world, achieved_speed);
     }
 

@@ -11,6 +11,7 @@ use tokio::sync::oneshot;
 
 use crate::editing::{Host, Renewal};
 use crate::failure::Failure;
+use crate::seat;
 use crate::stream::Subscriptions;
 
 /// Requests that may wait for the gap between two frames.
@@ -30,6 +31,7 @@ pub(crate) struct Link {
     surface: Arc<Mutex<Surface>>,
     folder: PathBuf,
     subscriptions: Subscriptions,
+    seats: seat::Shared,
 }
 
 impl Link {
@@ -39,7 +41,7 @@ impl Link {
         subscriptions: Subscriptions,
     ) -> (Self, mpsc::Receiver<Errand>) {
         let (errands, waiting) = mpsc::sync_channel(MOST_WAITING);
-        (Self { errands, surface, folder, subscriptions }, waiting)
+        (Self { errands, surface, folder, subscriptions, seats: seat::Shared::default() }, waiting)
     }
 
     pub fn surface(&self) -> Surface {
@@ -53,6 +55,10 @@ impl Link {
 
     pub fn subscriptions(&self) -> Subscriptions {
         self.subscriptions.clone()
+    }
+
+    pub fn seats(&self) -> seat::Shared {
+        self.seats.clone()
     }
 
     /// Runs `work` between two frames. It holds up the next, so it should copy and not format.

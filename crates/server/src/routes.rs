@@ -14,8 +14,8 @@ use crate::guard::{self, Guard};
 use crate::link::Link;
 use crate::site::Hall;
 use crate::{
-    commands, editing, failure, history, input, network, objects, pages, relief, screens, stream,
-    view,
+    commands, editing, failure, history, input, network, objects, pages, relief, screens, seat,
+    stream, view,
 };
 
 #[derive(OpenApi)]
@@ -31,6 +31,7 @@ use crate::{
         commands::apply,
         network::status,
         relief::tile,
+        seat::socket::open,
         stream::socket::open
     )
 )]
@@ -70,6 +71,7 @@ pub(crate) fn of_run(link: Link) -> Router {
         .route("/api/v1/objects/{id}", get(objects::one))
         .route("/api/v1/network", get(network::status))
         .route("/api/v1/relief/{z}/{x}/{y}", get(relief::tile))
+        .route("/api/v1/seat", get(seat::socket::open))
         .route("/api/v1/stream", get(stream::socket::open))
         .merge(view::routes())
         .merge(editing::routes())

@@ -58,6 +58,13 @@ impl Travel {
         Err(Fault::new(cause, format!("give it 1 to {LONGEST_NAME} characters")).under("name"))
     }
 
+    /// The time until which it would have a branch's commands given again.
+    pub(crate) fn last_repeat(&self, timeline: &super::Timeline) -> Option<f64> {
+        let Self::Rewind { branch, repeat_orders: true, .. } = self else { return None };
+        let kept = timeline.branches.iter().find(|kept| Some(kept.number) == *branch);
+        Some(kept.map_or(timeline.end, |kept| kept.end))
+    }
+
     pub(crate) fn schemas() -> Vec<Value> {
         let time =
             typed(json!(["number", "string"]), "Seconds since the start, or text with a unit.");

@@ -30,6 +30,7 @@ mod recordings;
 mod rewinding;
 mod robots;
 mod scenarios;
+mod seats;
 mod sensors;
 mod showpieces;
 mod stored;

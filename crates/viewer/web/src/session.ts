@@ -1,4 +1,5 @@
 import { bodyVisuals, registerBodyVisualizers, WORKING_TYPES } from "./bodies";
+import { Cockpit } from "./cockpit/cockpit";
 import { type ModeDefinition, mergeVisuals } from "./elements/definitions";
 import { type Element, Elements } from "./elements/elements";
 import { printable } from "./elements/names";
@@ -60,6 +61,7 @@ export class Session {
     (notice) => this.live && this.notify(notice),
     () => this.knowledge.force,
   );
+  readonly cockpit: Cockpit = new Cockpit(this);
 
   readonly selectionChanged = new Signal();
   readonly noticeChanged = new Signal();
@@ -122,6 +124,7 @@ export class Session {
     this.elements.created.listen(announceIfSelected);
     this.elements.removed.listen(announceIfSelected);
     this.connection.changed.listen(() => this.network.setActive(this.live));
+    this.cockpit.start();
     this.connection.open();
     setInterval(() => {
       for (const pane of this.panes) if (pane.showsMap) pane.map.keepFramed();

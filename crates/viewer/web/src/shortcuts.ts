@@ -22,6 +22,8 @@ const KEY_NAMES = new Map([
 
 /** All keyboard shortcuts. The latest to be added is asked first. */
 export class Shortcuts {
+  /** Whether a key, named as the help shows it, does nothing for now. */
+  isOff: (key: string) => boolean = () => false;
   private readonly added = new Set<Shortcut>();
 
   get all(): Shortcut[] {
@@ -36,7 +38,11 @@ export class Shortcuts {
 
   /** Says whether a shortcut took the key. */
   press(press: Press): boolean {
-    const name = keyName(press);
+    return this.run(keyName(press));
+  }
+
+  run(name: string): boolean {
+    if (this.isOff(name)) return false;
     return this.all.reverse().some(({ keys, run }) => keys.includes(name) && run(name) !== false);
   }
 }

@@ -139,6 +139,7 @@ impl<'a> MainLoop<'a> {
     }
 
     fn step(&mut self) -> Result<(), Diagnostics> {
+        self.server.iter_mut().for_each(|server| server.steer(self.session));
         self.outputs.begin(&mut self.session.editor.simulation)?;
         let (frame, began) = (self.world().frame(), Instant::now());
         let warnings = self.session.step()?;

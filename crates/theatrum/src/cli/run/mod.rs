@@ -48,7 +48,8 @@ pub(super) fn run(
 ) -> Result<Opened, Diagnostics> {
     let builder = configure(builder, options);
     let editor = match resume(&builder, file, at, watch)? {
-        Some(simulation) => {
+        Some(mut simulation) => {
+            hand_back_all(&mut simulation);
             console::warn_once_each(simulation.warnings());
             let cause = "this run goes on from a saved one, and has no scenario to edit or restart";
             Editor::without_text(simulation, Fault::new(cause, "give orders, or rewind it"))
@@ -79,6 +80,17 @@ fn go_live(mut editor: Editor, options: &RunOptions) -> Result<Opened, Diagnosti
     }
     let pace = options.speed.unwrap_or(usual_pace(simulation, options));
     Ok(Opened::new(Session::live(editor), pace))
+}
+
+/// Whoever had a vehicle's controls when a run was saved has gone.
+fn hand_back_all(simulation: &mut Simulation) {
+    let controlled = simulation.having::<theatrum_models::Controls>();
+    let mut vehicles: Vec<_> = controlled.map(|(vehicle, _)| vehicle.handle()).collect();
+    vehicles.sort();
+    for vehicle in vehicles {
+        // One that refuses has no task to go back to.
+        drop(simulation.apply(theatrum_core::Command::hand_back(vehicle)));
+    }
 }
 
 fn usual_pace(world: &World, options: &RunOptions) -> Pace {

@@ -24,7 +24,7 @@ export type States = Pick<
   "latitude" | "longitude" | "altitude" | "heading" | "pitch" | "roll" | "speed" | "damage"
 >;
 
-interface State {
+export interface State {
   place: Place;
   heading: number;
   pitch: number;
@@ -53,8 +53,13 @@ export class Body {
   model: Model | undefined;
   /** The camera is inside it. */
   isViewpoint = false;
+  /** The camera is in it, or is one of its outside views. It needs no symbol or name. */
+  isSubject = false;
+  /** During a ride, this takes the place of the glide. */
+  reckoned: State | undefined;
+  /** As the stream last told. */
+  to: State;
   private from: State;
-  private to: State;
   private start = 0;
   private duration = 0;
 
@@ -98,7 +103,7 @@ export class Body {
 
   /** `carriedBy` is the lift of what it is attached to. What is solid has an `exact` pose, which it keeps. */
   settle(now: number, terrain: Terrain, carriedBy?: number, exact?: Pose): void {
-    const { place, heading, pitch, roll } = this.stateAt(now);
+    const { place, heading, pitch, roll } = this.reckoned ?? this.stateAt(now);
     const [latitude, longitude, reported] = exact ? geodetic(exact.origin) : place;
     const { clamped, kind, entity_type } = this.object;
     const ground = terrain.heightAt(latitude, longitude);

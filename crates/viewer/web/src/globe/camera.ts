@@ -1,3 +1,4 @@
+import { Chase, type Tower, Watcher } from "./seat-cameras";
 import {
   along,
   clamp,
@@ -13,15 +14,18 @@ import {
   within,
   wrap,
 } from "./space";
+import { FIELD_OF_VIEW } from "./view";
 
 export const CAMERA_MODES = ["orbit", "follow", "first-person", "free"] as const;
-export type CameraMode = (typeof CAMERA_MODES)[number];
+/** Only a ride offers the last two. */
+export type CameraMode = (typeof CAMERA_MODES)[number] | "chase" | "tower";
 
 /** The object that a camera follows, or looks out of. */
 export interface Subject {
   place: Place;
   pose: Pose;
   heading: number;
+  speed: number;
   /** In its own frame. */
   eye: Vec;
   radius: number;
@@ -37,6 +41,9 @@ const TIPPING_RANGES = [1e5, 6e6] as const;
 /** Among bodies, the least distances are this share of the usual. */
 const TABLE_TOP_SCALE = 0.04;
 const TURN_LAG_SECONDS = 0.5;
+/** Wide enough to keep the runway in sight with the nose high. */
+const FIELD_FROM_INSIDE = 56;
+const CHASE_RADII = 3.4;
 
 /** Where the user looks from. Angles are degrees, and pitch is negative looking down. */
 export class Camera {
@@ -47,6 +54,10 @@ export class Camera {
   heading = 0;
   pitch = -30;
   range = 2e7;
+  /** Degrees to the right and up that a held key or stick adds, from a seat. */
+  glance: [right: number, up: number] = [0, 0];
+  private chase = new Chase();
+  private watcher = new Watcher([]);
   private subjectHeading: number | undefined;
   private last: Pose = levelPose([0, 0, this.range]);
 
@@ -57,13 +68,32 @@ export class Camera {
     return this.isAmongBodies() ? TABLE_TOP_SCALE : 1;
   }
 
+  get fieldOfView(): number {
+    if (this.mode === "tower") return this.watcher.fieldOfView;
+    return this.mode === "first-person" ? FIELD_FROM_INSIDE : FIELD_OF_VIEW;
+  }
+
+  /** The id of the tower that it stands on. */
+  get towerId(): string | undefined {
+    return this.mode === "tower" ? this.watcher.tower?.id : undefined;
+  }
+
   /** A free camera starts from the picture as it is, and gives that picture back. */
-  setMode(mode: CameraMode, subject: Subject | undefined, heightAt: HeightAt): void {
+  setMode(
+    mode: CameraMode,
+    subject: Subject | undefined,
+    heightAt: HeightAt,
+    towers: Tower[] = [],
+  ): void {
     const previous = this.mode;
     this.mode = mode;
     this.subjectHeading = undefined;
     if (mode === "first-person") {
       [this.heading, this.pitch] = [0, 0];
+    } else if ((mode === "chase" || mode === "tower") && subject) {
+      [this.heading, this.pitch, this.chase] = [0, 0, new Chase()];
+      this.watcher = new Watcher(towers);
+      this.range = this.chaseRange(subject);
     } else if (mode === "follow" && subject) {
       [this.heading, this.pitch] = [
         subject.heading + 25,
@@ -72,7 +102,7 @@ export class Camera {
       this.range = Math.max(subject.radius * 5.5, 7 * this.scale);
     } else if (mode === "free") {
       this.standAtLastPose();
-    } else if (previous === "free" || previous === "first-person") {
+    } else if (previous !== "orbit" && previous !== "follow") {
       this.standAtLastPose();
       const above = Math.max(
         this.focus[2] - heightAt(this.focus[0], this.focus[1]),
@@ -87,7 +117,9 @@ export class Camera {
 
   turn(right: number, up: number): void {
     this.heading = wrap(this.heading + right);
-    const highest = { orbit: -1, follow: 30, "first-person": 89, free: 89 }[this.mode];
+    const highest = { orbit: -1, follow: 30, "first-person": 89, free: 89, chase: 60, tower: 0 }[
+      this.mode
+    ];
     this.pitch = clamp(this.pitch + up, -90, highest);
   }
 
@@ -114,8 +146,13 @@ export class Camera {
 
   /** Its pose now, `seconds` after the last. It is never under the ground. */
   pose(subject: Subject | undefined, heightAt: HeightAt, seconds: number): Pose {
+    const [right, up] = [this.heading + this.glance[0], this.pitch + this.glance[1]];
     if (this.mode === "first-person" && subject) {
-      this.last = turned(moved(subject.pose, subject.eye), this.heading, this.pitch);
+      this.last = turned(moved(subject.pose, subject.eye), right, up);
+    } else if (this.mode === "chase" && subject) {
+      this.last = this.chase.pose(subject, [right, up], this.range, heightAt, seconds);
+    } else if (this.mode === "tower" && subject) {
+      this.last = this.watcher.pose(subject, this.chaseRange(subject) / this.range, heightAt);
     } else if (this.mode === "free") {
       this.focus = aboveGround(this.focus, heightAt, CLEARANCE * this.scale);
       this.last = turned(levelPose(this.focus), this.heading, this.pitch);
@@ -126,6 +163,10 @@ export class Camera {
       this.last = this.circling(heightAt);
     }
     return this.last;
+  }
+
+  private chaseRange({ radius }: Subject): number {
+    return Math.max(radius * CHASE_RADII, 6 * this.scale);
   }
 
   private trail({ place, heading, eye }: Subject, seconds: number): void {

@@ -4,20 +4,25 @@ import type { Observer } from "../elements/observers";
 import type { Ghosts } from "../history/ghosts";
 import { Signal } from "../signal";
 import type { Mirror } from "../state/mirror";
-import type { Body } from "./body";
+import { type Body, reportedPlace } from "./body";
 import { Camera, type CameraMode, type Subject } from "./camera";
 import { Effects } from "./effects";
 import { drawGhosts } from "./ghosts";
 import type { Files } from "./models/library";
 import { Library } from "./models/library";
 import { LAYERS, type Layer, Picture } from "./picture";
-import { distance, geocentric, levelPose } from "./space";
+import type { Tower } from "./seat-cameras";
+import { along, distance, geocentric, geodetic, levelPose } from "./space";
 import { Stage } from "./stage";
 import { standInFor } from "./stand-in";
 import { sunDirection } from "./sun";
 import { type FetchHeights, Terrain } from "./terrain/terrain";
 import { View } from "./view";
 import { isProp } from "./visualizers/prop";
+
+const TOWER = "sim:statics.tower";
+/** The terrain is fetched for where a ridden vehicle will be in this long. */
+const LOOK_AHEAD_SECONDS = 3;
 
 export interface Sources {
   mirror: Mirror;
@@ -44,7 +49,7 @@ export class Director {
   view = new View(levelPose([0, 0, 2e7]), 1, 1);
   picture: Picture | undefined;
   selectedId: string | undefined;
-  /** What a follow or first-person camera is on. */
+  /** What the camera is on, unless it orbits or is free. */
   subjectId: string | undefined;
   private readonly effects = new Effects();
   private readonly subscriptions: (() => void)[];
@@ -92,8 +97,13 @@ export class Director {
 
   /** The body whose instruments are shown, if any. */
   get cockpit(): Body | undefined {
-    const isShown = this.camera.mode === "first-person" && this.layers.has("cockpit");
+    const isShown = this.isFromSeat && this.layers.has("cockpit");
     return isShown ? this.stage.bodyOf(this.subjectId, this.composedAt) : undefined;
+  }
+
+  /** Whether the camera is one that a person can drive by. */
+  get isFromSeat(): boolean {
+    return ["first-person", "chase", "tower"].includes(this.camera.mode);
   }
 
   invalidate(): void {
@@ -107,15 +117,16 @@ export class Director {
     this.settingsChanged.emit();
   }
 
-  /** Follow and first person need an object, and without one this says no. */
+  /** All but orbit and free need an object, and without one this says no. */
   setCamera(mode: CameraMode, subjectId = this.selectedId ?? this.subjectId): boolean {
-    const needsSubject = mode === "follow" || mode === "first-person";
+    const needsSubject = mode !== "orbit" && mode !== "free";
     const element = needsSubject ? this.sources.elements.get(subjectId ?? "") : undefined;
     if (needsSubject && !element) return false;
     this.subjectId = element?.id;
     if (element && !this.stage.admit(element).model)
       this.compose(this.view.width, this.view.height);
-    this.camera.setMode(mode, this.subject(this.sources.now()), this.terrain.heightAt);
+    const towers = mode === "tower" ? this.towers() : [];
+    this.camera.setMode(mode, this.subject(this.sources.now()), this.terrain.heightAt, towers);
     this.invalidate();
     this.settingsChanged.emit();
     return true;
@@ -133,7 +144,7 @@ export class Director {
     // The drawn ground must be cleared, and the finest keeps the focus still as tiles change.
     const pose = camera.pose(subject, subject ? terrain.heightAt : terrain.bestHeightAt, seconds);
     const before = this.view;
-    this.view = new View(pose, width, height);
+    this.view = new View(pose, width, height, camera.fieldOfView);
     const hasTurned =
       distance(before.pose.x, pose.x) > 1e-9 || before.width !== width || before.height !== height;
     if (hasTurned || distance(before.eye, pose.origin) > 1e-4) {
@@ -147,9 +158,14 @@ export class Director {
     const { stage, layers, library, terrain } = this;
     const now = this.sources.now();
     // A follow camera waits where its subject vanished, but there is no seeing out of nothing.
-    if (this.camera.mode === "first-person" && !this.subject(now)) this.setCamera("orbit");
+    if (this.isFromSeat && !this.subject(now)) this.setCamera("orbit");
     const seconds = (now - this.composedAt) / 1000;
     const tiles = terrain.choose(this.look(width, height, seconds, now));
+    const rider = this.isFromSeat ? this.subject(now) : undefined;
+    if (rider) {
+      const { origin, x } = rider.pose;
+      terrain.prepare(geodetic(along(origin, x, rider.speed * LOOK_AHEAD_SECONDS)));
+    }
     // The choice may have moved the ground under the subject. The moment is that of the bodies,
     // or one that is followed from close by would shake.
     const view = this.look(width, height, 0, now);
@@ -174,6 +190,7 @@ export class Director {
       },
       (object) => stage.poses.at(object, now),
     );
+    picture.isFromSeat = this.isFromSeat;
     const floor = floorOf(this.sources.mirror);
     picture.floor = floor && geocentric(terrain.onGround(floor));
     if (layers.has("terrain")) picture.tiles = tiles;
@@ -197,9 +214,12 @@ export class Director {
 
   private drawElements(picture: Picture): void {
     const { mode } = this.sources.observer;
+    const { camera } = this;
     for (const [element, body] of this.stage.bodies) {
       if (!this.layers.has(element.object.kind === "static" ? "statics" : "moving")) continue;
-      body.isViewpoint = this.camera.mode === "first-person" && element.id === this.subjectId;
+      if (element.id === camera.towerId) continue;
+      body.isSubject = this.isFromSeat && element.id === this.subjectId;
+      body.isViewpoint = body.isSubject && camera.mode === "first-person";
       body.model = undefined;
       element.parts.forEach(({ modelSet, definition }, index) => {
         const visualizer = element.visualizers[index];
@@ -220,14 +240,25 @@ export class Director {
   private subject(now: number): Subject | undefined {
     const body = this.stage.bodyOf(this.subjectId, now);
     if (!body) return undefined;
-    const { place, pose, heading, model } = body;
+    const { place, pose, heading, speed, model } = body;
     return {
       place,
       pose,
       heading,
+      speed,
       eye: model?.eye ?? [0, 0, 2],
       radius: model?.radius ?? 20 * this.camera.scale,
     };
+  }
+
+  private towers(): Tower[] {
+    const { elements, mirror } = this.sources;
+    return [...elements.all()].flatMap(({ object }) => {
+      if (object.definition !== TOWER) return [];
+      const [latitude, longitude, altitude] = reportedPlace(mirror, object.slot);
+      const top = altitude + (object.traits.structure?.height ?? 0);
+      return { id: object.id, place: [latitude, longitude, top] as const };
+    });
   }
 
   private newTerrain(): Terrain {

@@ -61,8 +61,9 @@ export class GlobeView implements PaneView {
     const { director } = this;
     const { camera, sources } = director;
     this.isFraming = false;
-    if ("slot" in target && director.subjectId && director.setCamera(camera.mode, target.id))
-      return;
+    // A ride's outside views are only of its own vehicle.
+    const mode = camera.mode === "chase" || camera.mode === "tower" ? "follow" : camera.mode;
+    if ("slot" in target && director.subjectId && director.setCamera(mode, target.id)) return;
     director.setCamera("orbit");
     if (!("slot" in target)) {
       camera.shiftTo([target[0], target[1], 0]);

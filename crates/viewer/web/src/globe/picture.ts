@@ -105,6 +105,8 @@ const PIECE_ANGLE = 0.025;
 export class Picture {
   tiles: Tile[] = [];
   standIn: StandIn | undefined;
+  /** Somebody may be steering by it. */
+  isFromSeat = false;
   readonly statics = new Cast();
   readonly moving = new Cast();
   /** They lie on the ground, under all that stands on it. */

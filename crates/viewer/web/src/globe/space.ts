@@ -87,6 +87,23 @@ export function turned(pose: Pose, heading: number, pitch = 0, roll = 0): Pose {
   return { origin: pose.origin, x, y, z };
 }
 
+/** Looking along `ahead`, with its top as near to `up` as can be. */
+export function facing(origin: Vec, ahead: Vec, up: Vec): Pose {
+  const x = unit(ahead);
+  const y = unit(cross(up, x));
+  return { origin, x, y, z: cross(x, y) };
+}
+
+/** The angles that turn a level pose into this one. */
+export function anglesOf(pose: Pose): { heading: number; pitch: number; roll: number } {
+  const level = levelPose(geodetic(pose.origin));
+  const heading = Math.atan2(-dot(pose.x, level.y), dot(pose.x, level.x)) / RADIANS;
+  const pitch = Math.asin(clamp(dot(pose.x, level.z), -1, 1)) / RADIANS;
+  const unrolled = turned(level, heading, pitch);
+  const roll = Math.atan2(dot(pose.y, unrolled.z), dot(pose.y, unrolled.y)) / RADIANS;
+  return { heading, pitch, roll };
+}
+
 function rotate(from: Vec, towards: Vec, degrees: number): [Vec, Vec] {
   const [sine, cosine] = [Math.sin(degrees * RADIANS), Math.cos(degrees * RADIANS)];
   return [along(scale(from, cosine), towards, sine), along(scale(towards, cosine), from, -sine)];

@@ -2,6 +2,7 @@ import { Poses } from "../bodies/poses";
 import type { Element, Elements } from "../elements/elements";
 import type { Mirror, MirroredObject } from "../state/mirror";
 import { Body, reportedPlace } from "./body";
+import { Course, type Ride } from "./ride";
 import { clamp, distance, geocentric, mix, type Vec } from "./space";
 import type { Terrain } from "./terrain/terrain";
 
@@ -26,6 +27,9 @@ export class Stage {
   /** When the last glide ends. */
   restsAt = 0;
   readonly poses: Poses;
+  private ride: Ride | undefined;
+  /** Of those that have moved during it. */
+  private readonly courses = new Map<Body, Course>();
   private sweep: Iterator<Element> | undefined;
   private tally = { inside: 0, outside: 0, distant: [] as MirroredObject[] };
   /** Sweeps ended since anything moved. */
@@ -51,6 +55,12 @@ export class Stage {
 
   get radius(): number {
     return this.mirror.run?.visual_radius ?? USUAL_VISUAL_RADIUS;
+  }
+
+  /** During a ride, all are drawn at its time. */
+  setRide(ride: Ride | undefined): void {
+    if (ride !== this.ride) this.courses.clear();
+    this.ride = ride;
   }
 
   /** The camera or the objects have moved. */
@@ -96,6 +106,8 @@ export class Stage {
   }
 
   drop(element: Element): void {
+    const body = this.bodies.get(element);
+    if (body) this.courses.delete(body);
     if (this.bodies.delete(element)) this.bySlot.delete(element.object.slot);
   }
 
@@ -114,6 +126,8 @@ export class Stage {
     const parent = element && this.bodies.get(element);
     if (parent) this.settle(parent, now, depth + 1);
     const exact = body.object.traits.body && this.poses.at(body.object, now);
+    const course = body.object.id === this.ride?.id ? this.ride.course : this.courses.get(body);
+    body.reckoned = course?.at(this.timeAt(now));
     body.settle(now, this.terrain(), parent?.lift, exact);
   }
 
@@ -124,21 +138,29 @@ export class Stage {
     if (last.wasRunning)
       this.intervalMs += (clamp(now - last.start, ...GLIDE_MS) - this.intervalMs) / 4;
     const duration = this.intervalMs * GLIDE_PER_INTERVAL;
-    const from = time < last.to ? time : this.timeAt(now);
+    const from = time < last.to ? time : Math.min(this.timeAt(now), time);
     this.clock = { from, to: time, start: now, duration, wasRunning: state === "running" };
     this.poses.advance(slots, now, duration);
     for (const slot of slots) {
       const body = this.bySlot.get(slot);
       const glide =
         body && this.isRemote(body.object) ? Math.max(duration, REMOTE_GLIDE_MS) : duration;
+      if (body && this.ride && !this.courses.has(body)) {
+        const settling = this.isRemote(body.object) ? REMOTE_GLIDE_MS / 1000 : undefined;
+        this.courses.set(body, new Course(last.to, body.to, settling));
+      }
       body?.aim(now, glide, Math.max(time - last.to, 0));
     }
+    // One that the frame leaves out has stopped.
+    for (const [body, course] of this.courses)
+      course.add(time, body.to, body.speed, this.timeAt(now));
     this.restsAt = now + Math.max(duration, REMOTE_GLIDE_MS);
     this.disturb();
   }
 
   /** Simulated seconds, gliding as the bodies do. */
   timeAt(now: number): number {
+    if (this.ride) return this.ride.playhead.timeAt(now);
     const { from, to, start, duration } = this.clock;
     return mix(from, to, clamp((now - start) / duration, 0, 1));
   }

@@ -16,7 +16,6 @@ import {
 
 /** From the top of the picture to the bottom. */
 export const FIELD_OF_VIEW = 45;
-const TANGENT = Math.tan((FIELD_OF_VIEW / 2) * RADIANS);
 /** A ball that is inside the Earth everywhere, so whatever it hides is truly hidden. */
 const CORE_RADIUS = POLAR_RADIUS - 500;
 
@@ -31,10 +30,11 @@ export class View {
     readonly pose: Pose,
     readonly width: number,
     readonly height: number,
+    readonly fieldOfView = FIELD_OF_VIEW,
   ) {
     this.eye = pose.origin;
     this.place = geodetic(pose.origin);
-    this.focalLength = height / 2 / TANGENT;
+    this.focalLength = height / 2 / Math.tan((fieldOfView / 2) * RADIANS);
   }
 
   /** Writes a point for the GPU. The subtraction is done in doubles, so near things stay steady. */
@@ -71,8 +71,8 @@ export class View {
     const fits = (axis: Vec, tangent: number) =>
       Math.abs(dot(offset, axis)) - depth * tangent <= radius * Math.sqrt(1 + tangent * tangent);
     return (
-      fits(this.pose.z, TANGENT) &&
-      fits(this.pose.y, (TANGENT * this.width) / this.height) &&
+      fits(this.pose.z, this.height / 2 / this.focalLength) &&
+      fits(this.pose.y, this.width / 2 / this.focalLength) &&
       !this.isOverHorizon(centre, radius)
     );
   }

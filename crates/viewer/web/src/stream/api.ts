@@ -31,7 +31,11 @@ export interface Joint {
 }
 
 export function openStream(): WebSocket {
-  const address = new URL(`${API}/stream`, location.href);
+  return openSocket("stream");
+}
+
+export function openSocket(route: string): WebSocket {
+  const address = new URL(`${API}/${route}`, location.href);
   address.protocol = address.protocol === "https:" ? "wss:" : "ws:";
   return new WebSocket(address);
 }

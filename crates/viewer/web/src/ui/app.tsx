@@ -1,3 +1,4 @@
+import { SeatOverlay } from "../cockpit/seat-overlay";
 import type { Session } from "../session";
 import type { Link } from "../stream/connection";
 import type { Warnings } from "../warnings";
@@ -39,6 +40,7 @@ export function App({ session, extension, onMenu }: Props) {
         <EmptyWorld session={session} />
         {!isSplit && !debrief.isOpen && <Inspector session={session} extension={extension} />}
         <NetworkPanel network={session.network} />
+        <SeatOverlay session={session} />
         <div class="messages">
           <WarningList warnings={session.warnings} />
           <Banner session={session} />

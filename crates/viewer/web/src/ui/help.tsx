@@ -1,4 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { input } from "../input";
+import { helpRows } from "../input/help-rows";
 import type { Shortcuts } from "../shortcuts";
 import { IconButton } from "./icon-button";
 
@@ -12,10 +14,7 @@ export function Help({ shortcuts }: { shortcuts: Shortcuts }) {
     [],
   );
   useEffect(() => (isOpen ? dialog.current?.showModal() : dialog.current?.close()), [isOpen]);
-  // Two panes may each add the same shortcut.
-  const all = isOpen
-    ? [...new Map(shortcuts.all.map((each) => [`${each.group} ${each.does}`, each])).values()]
-    : [];
+  const all = isOpen ? helpRows(input, shortcuts) : [];
   return (
     <>
       <IconButton

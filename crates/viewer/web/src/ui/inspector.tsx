@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { TakeOverButton } from "../cockpit/seat-overlay";
 import { displayName } from "../elements/names";
 import type { Session } from "../session";
 import { isPlacedByHand, type Mirror, type MirroredObject } from "../state/mirror";
@@ -81,6 +82,7 @@ function Panel({
         />
       </header>
       {sentence && <p class="sentence">{sentence}</p>}
+      <TakeOverButton session={session} object={object} />
       <div class="scroll">
         {isOpen && extension.InspectorSection && <extension.InspectorSection object={object} />}
         <section>

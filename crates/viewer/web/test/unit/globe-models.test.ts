@@ -32,9 +32,12 @@ test("each bundled vehicle, person, store and static has a look of its own", () 
     "stores",
     "statics",
   ].flatMap((folder) =>
-    readdirSync(join(DEFINITIONS, folder)).map((file) => {
-      const type =
-        /^type = "(.*)"/m.exec(readFileSync(join(DEFINITIONS, folder, file), "utf8"))?.[1] ?? "";
+    readdirSync(join(DEFINITIONS, folder)).flatMap((file) => {
+      const type = /^type = "(.*)"/m.exec(
+        readFileSync(join(DEFINITIONS, folder, file), "utf8"),
+      )?.[1];
+      // It is a variant of the vehicle that it extends, and looks the same.
+      if (!type) return [];
       const look = String(lookOf(folder === "statics" ? "static" : "entity", type));
       if (folder !== "statics") assert.ok(models.named(look).radius > 0.5, file);
       return look;

@@ -73,7 +73,12 @@ export function fighter(): Model {
       shape.box(BLACK, [1.2, 2.4], [side * 0.7, side * 1.2], [0.25, 0.9]);
       shape.tube(WHITE, [-4, side * 5.2, 0.95], [-1.4, side * 5.2, 0.95], 0.09);
     });
-  return model(body, [5.9, 0, 2.1]);
+  const gear = new Shape().bothSides(
+    (shape, side) => void wheel(shape, [-0.3, side * 1.4, 1.7], 0.38),
+  );
+  wheel(gear, [4.9, 0, 1.8], 0.28);
+  // Its place is on the ground between its main wheels.
+  return model(body.shifted([1.4, 0, 1.1]), [5.7, 0, 3.05], part("gear", [0, 0, 0], gear));
 }
 
 export function lightAircraft(): Model {

@@ -1,6 +1,6 @@
 // A small kit for building flat-shaded models. Metres; x is forward, y left and z up.
 
-import { cross, dot, length, subtract, unit, type Vec } from "../space";
+import { add, cross, dot, length, subtract, unit, type Vec } from "../space";
 
 /** In place of a colour: the force's camouflage, a darker shade of it, and the force's own hue. */
 export const LIVERY = -1;
@@ -33,7 +33,7 @@ export interface Mesh {
 }
 
 export interface ModelPart {
-  /** `turret`, `gun`, `rotor`, `tail-rotor`, `propeller`, `radar`, a limb, or `body`. */
+  /** `turret`, `gun`, `rotor`, `tail-rotor`, `propeller`, `radar`, `gear`, a limb, or `body`. */
   name: string;
   /** The index of an earlier part that carries it. */
   parent?: number;
@@ -65,6 +65,12 @@ export class Shape {
   private readonly corners: Vec[] = [];
   private readonly normals: number[] = [];
   private readonly paints: number[] = [];
+
+  /** Moves all that it has so far. */
+  shifted(by: Vec): this {
+    for (const [index, corner] of this.corners.entries()) this.corners[index] = add(corner, by);
+    return this;
+  }
 
   /** A flat, convex polygon. It is lit on whichever side is seen. */
   face(paint: number, corners: readonly Vec[]): this {

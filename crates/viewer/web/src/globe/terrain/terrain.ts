@@ -79,7 +79,7 @@ export class Terrain {
     const focalLength = Math.min(view.focalLength, LONGEST_FOCAL_LENGTH);
     const visit = (tile: Tile) => {
       tile.usedIn = this.round;
-      const away = distanceTo(tile, view);
+      const away = distanceTo(tile, view.place, view.eye);
       const isSeen = view.sees(tile.centre, tile.radius);
       const pixels = (widthOf(tile) / away) * focalLength * (tile.isSplit ? HYSTERESIS : 1);
       // The ground under the eye is refined even out of sight, since the camera must clear it.
@@ -100,6 +100,25 @@ export class Terrain {
     this.evict();
     this.obtain(wanted.sort((a, b) => b.pixels - a.pixels));
     return chosen.sort((a, b) => a.away - b.away).map(({ tile }) => tile);
+  }
+
+  /** After a choice, asks for the ground all round a place, so that neither speed nor a turn outruns it. */
+  prepare(place: Place): void {
+    const [eye, wanted]: [Vec, Wanted[]] = [geocentric(place), []];
+    const visit = (tile: Tile) => {
+      // For the next choice too, which drops what it has not used.
+      tile.usedIn = this.round + 1;
+      const nearness = widthOf(tile) / distanceTo(tile, place, eye);
+      // What is derived can be made at once, when it is seen.
+      if (nearness < 1 || this.addsNothing(tile, tile.bounds)) return;
+      for (const index of [0, 1, 2, 3]) {
+        const child = tile.children[index];
+        if (child) visit(child);
+        else wanted.push({ parent: tile, index, pixels: nearness });
+      }
+    };
+    this.roots.forEach(visit);
+    this.obtain(wanted.sort((a, b) => b.pixels - a.pixels));
   }
 
   /** The height of the ground as it is drawn. */
@@ -231,13 +250,13 @@ function widthOf({ bounds, span }: Tile): number {
   return span * METRES_PER_DEGREE * Math.min(widest * 1.3, 1);
 }
 
-function distanceTo({ bounds, span, lowest, highest }: Tile, view: View): number {
-  const [latitude, longitude, altitude] = view.place;
+function distanceTo({ bounds, span, lowest, highest }: Tile, place: Place, eye: Vec): number {
+  const [latitude, longitude, altitude] = place;
   const middle = bounds.west + span / 2;
   const nearest: Place = [
     clamp(latitude, bounds.south, bounds.north),
     middle + clamp(wrap(longitude - middle), -span / 2, span / 2),
     clamp(altitude, lowest, highest),
   ];
-  return Math.max(distance(geocentric(nearest), view.eye), 1);
+  return Math.max(distance(geocentric(nearest), eye), 1);
 }

@@ -48,7 +48,7 @@ function spanInPixels(picture: Picture, points: readonly Vertex[]): number {
 /** With `until`, the symbol gives way to the model once that is so many pixels long. */
 export const drawSymbol: Draw = (picture, body, { object, definition }) => {
   const pixels = picture.view.pixelsPerMetre(body.pose.origin) * body.radius * 2;
-  if (body.isViewpoint || (!object.is_last_seen && pixels > numberOr(definition.until, Infinity)))
+  if (body.isSubject || (!object.is_last_seen && pixels > numberOr(definition.until, Infinity)))
     return;
   const symbol = symbolCode(object.symbol, body.damage);
   picture.badges.push({ body, at: overhead(body), symbol, size: numberOr(definition.size, 1) });
@@ -61,7 +61,7 @@ export const drawPin: Draw = (picture, body, context) => {
 
 export const drawLabel: Draw = (picture, body, { object, definition }) => {
   const { appearance, marker } = object.traits;
-  if (appearance?.show_label === false || body.isViewpoint || marker?.shape === "text") return;
+  if (appearance?.show_label === false || body.isSubject || marker?.shape === "text") return;
   // Decorations and buildings are named only when someone has given them a label.
   if (definition.onlyIfGiven === true && !appearance?.label) return;
   const { forward = 0, right = 0, up = 0 } = appearance?.label_offset ?? {};

@@ -1,5 +1,6 @@
 // Visualizers for what lies on the ground: routes, areas, and paving.
 
+import type { Paint } from "../../bodies/paint";
 import type { VisualizerContext } from "../../elements/factory";
 import { cssColour } from "../../elements/forces";
 import type { LatLon, Vertex } from "../../stream/protocol";
@@ -11,6 +12,7 @@ import {
   geocentric,
   geodetic,
   levelPose,
+  mix,
   type Place,
   travelled,
   turned,
@@ -22,6 +24,10 @@ import { colourOr, type Draw, inkOf, isSeenItself, numberOr, type Prop } from ".
 const ARROW_PIXELS = 9;
 const MOST_ARROWS = 200;
 const PAINT = "#e8e8e0";
+/** Seen along its length, a texture blurs. So from a seat this near, a runway is drawn as shapes too. */
+const SHARP_RUNWAY_METRES = 6000;
+const RUNWAY_PIECE_METRES = 100;
+const MOST_RUNWAY_PIECES = 60;
 
 export function vertexPlace(picture: Picture, vertex: Vertex): Place {
   const [latitude, longitude, altitude = 0, hasAltitude] = vertex;
@@ -143,6 +149,7 @@ function runwayMarks(x: number, y: number): Patch[] {
 /** `paving` is `runway`, `taxiway`, `apron` or `street`. */
 export function paving({ object, definition }: VisualizerContext): Prop {
   let decal: Decal | undefined;
+  let shapes: Paint[] = [];
   let paintedFor = "";
   const paint = (body: Body, x: number, y: number) => {
     const name = String(definition.paving);
@@ -159,6 +166,7 @@ export function paving({ object, definition }: VisualizerContext): Prop {
       colour,
       rings: [[corner(aft, left), corner(fore, left), corner(fore, right), corner(aft, right)]],
     }));
+    shapes = name === "runway" ? patches.map((patch, index) => shapeOf(patch, index, corner)) : [];
     return decalOf(object.id, order, fills);
   };
   return {
@@ -167,10 +175,29 @@ export function paving({ object, definition }: VisualizerContext): Prop {
       const state = [body.place[0], body.place[1], body.heading, length, width].join();
       if (state !== paintedFor) decal = paint(body, length / 2, width / 2);
       paintedFor = state;
+      const away = distance(picture.view.eye, body.pose.origin) - length / 2;
+      if (picture.isFromSeat && away < SHARP_RUNWAY_METRES) picture.paints.push(...shapes);
       if (decal) picture.castOf(body).decals.push(decal);
     },
     dispose() {},
   };
+}
+
+/** It is cut into pieces, so that it follows the ground. */
+function shapeOf(
+  [colour, aft, fore, left, right]: Patch,
+  index: number,
+  corner: (forward: number, left: number) => Place,
+): Paint {
+  const pieces = Math.min(
+    Math.ceil(Math.abs(fore - aft) / RUNWAY_PIECE_METRES),
+    MOST_RUNWAY_PIECES,
+  );
+  const polygons = Array.from({ length: pieces }, (_, piece) => {
+    const [from, to] = [mix(aft, fore, piece / pieces), mix(aft, fore, (piece + 1) / pieces)];
+    return [[corner(from, left), corner(to, left), corner(to, right), corner(from, right)]];
+  });
+  return { colour: colourOr(colour, 0), layer: -1, order: [index, 0], polygons };
 }
 
 let decalsMade = 0;

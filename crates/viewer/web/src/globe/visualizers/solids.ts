@@ -8,7 +8,7 @@ import type { Body } from "../body";
 import { drawBurning, drawWake } from "../effects";
 import type { Model, ModelPart } from "../models/shape";
 import type { Look, Picture } from "../picture";
-import { distance, moved, type Pose, scale, scatter, stretched, turned } from "../space";
+import { clamp, distance, moved, type Pose, scale, scatter, stretched, turned } from "../space";
 import { colourOr, type Draw, numberOr, opacityOf } from "./prop";
 
 const LIVERIES = new Map([
@@ -28,6 +28,9 @@ const GHOST_LOOK: Look = {
 };
 const LEAST_PIXELS = 0.35;
 const HIGHEST_SHADOW = 150;
+const GEAR_HEIGHT = 30;
+/** How far wheels rise before they are gone. */
+const GEAR_TRAVEL = 1.2;
 /** Degrees a second. Slower than life, so that blades are seen to turn and do not strobe. */
 const SPINS = { rotor: -800, "tail-rotor": 1500, propeller: 1700, radar: 140 };
 
@@ -40,7 +43,8 @@ export const drawModel: Draw = (picture, body, context) => {
   const { model, size } = fitModel(picture, body, definition);
   // Where a force last saw something, there is only a symbol.
   if (object.is_last_seen) return;
-  if (isPerson && body.isViewpoint) return;
+  // An aircraft's cockpit is drawn in its place.
+  if ((isPerson || object.entity_type.startsWith("1:2:")) && body.isViewpoint) return;
 
   const isRuin = isDestroyed && object.kind === "static";
   let pose = stretched(body.pose, [size, size, isRuin ? size * 0.35 : size]);
@@ -135,12 +139,20 @@ function place(picture: Picture, body: Body, model: Model, pose: Pose, look: Loo
     const carrier = poses[part.parent ?? -1] ?? pose;
     const posed = part.name === "body" ? carrier : articulate(carrier, part, body, picture.time);
     poses.push(posed);
-    if (part.mesh.positions.length > 0)
+    const isStowed = part.name === "gear" && gearOf(body) === 0;
+    if (part.mesh.positions.length > 0 && !isStowed)
       picture.castOf(body).solids.push({ mesh: part.mesh, pose: posed, look });
   }
 }
 
+/** From 0, up, to 1. An aircraft that does not say has it down near the ground. */
+function gearOf({ object, height }: Body): number {
+  const reported = object.traits.parts?.find((part) => part.name === "gear");
+  return reported ? clamp(reported.extension, 0, 1) : Number(height < GEAR_HEIGHT);
+}
+
 function articulate(carrier: Pose, { name, pivot }: ModelPart, body: Body, time: number): Pose {
+  if (name === "gear") return moved(carrier, [0, 0, (1 - gearOf(body)) * GEAR_TRAVEL]);
   const parts = body.object.traits.parts ?? [];
   const reported =
     parts.find((part) => part.name === name) ??

@@ -1,5 +1,6 @@
 import { Matrix4, PerspectiveCamera, Vector3, WebGLRenderer } from "three";
 import { FLOOR_RADIUS } from "../../bodies/measures";
+import type { SeatPicture } from "../../cockpit/readings";
 import type { Director } from "../../globe/director";
 import type { Spot } from "../../globe/picking";
 import type { Picture } from "../../globe/picture";
@@ -94,7 +95,12 @@ export class GlobeRenderer {
   }
 
   /** Gives what a click can hit. */
-  draw(picture: Picture, director: Director, imagery: Imagery<ImageBitmap> | undefined): Spot[] {
+  draw(
+    picture: Picture,
+    director: Director,
+    imagery: Imagery<ImageBitmap> | undefined,
+    seat?: SeatPicture,
+  ): Spot[] {
     const { gpu, gl, flat, statics, moving } = this;
     const { view } = picture;
     this.fit(view.width, view.height);
@@ -133,7 +139,8 @@ export class GlobeRenderer {
     flat.clearRect(0, 0, view.width, view.height);
     const spots = new Overlay(this.pen, picture, director).draw();
     const crewed = director.cockpit;
-    if (crewed) drawCockpit(flat, view, crewed);
+    if (crewed)
+      drawCockpit(flat, picture, crewed, seat?.id === crewed.object.id ? seat : undefined);
     return spots;
   }
 
@@ -161,7 +168,10 @@ export class GlobeRenderer {
     const [latitude, longitude, altitude] = view.place;
     const clearance = altitude - terrain.heightAt(latitude, longitude);
     const least = clamp(clearance * 0.05, 0.003, 0.15);
-    camera.near = clamp(Math.min(clearance * 0.15, nearest * 0.5), least, 1e6);
+    // A narrow view sees no ground that is near.
+    const zoom = Math.max(FIELD_OF_VIEW / view.fieldOfView, 1);
+    camera.near = clamp(Math.min(clearance * 0.15 * zoom, nearest * 0.5), least, 1e6);
+    camera.fov = view.fieldOfView;
     camera.far = FARTHEST;
     camera.aspect = view.width / view.height;
     camera.updateProjectionMatrix();

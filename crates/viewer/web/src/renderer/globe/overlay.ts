@@ -133,7 +133,7 @@ export class Overlay {
 
   private markSelection(): void {
     const body = this.picture.bodyOf(this.director.selectedId);
-    if (!body || body.isViewpoint) return;
+    if (!body || body.isSubject) return;
     const symbol = this.raised.get(body.object);
     const centre = this.pixelOf(along(body.pose.origin, body.pose.z, body.top * 0.4));
     const size = body.radius * 0.8 * this.picture.view.pixelsPerMetre(body.pose.origin);

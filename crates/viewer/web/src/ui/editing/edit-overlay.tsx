@@ -183,6 +183,9 @@ function OrderMenu({ editor, menu }: { editor: Editor; menu: Menu }) {
     own.style.top = `${Math.max(0, Math.min(pixel.y, pane.clientHeight - own.offsetHeight))}px`;
   });
   const plan = editor.canChangeSelected ? editor.plan : undefined;
+  const { cockpit, elements } = editor.session;
+  const object = elements.get(doer.id)?.object;
+  const isHeld = cockpit.seat.isHeld && cockpit.seat.state?.object === doer.id;
   return (
     <div ref={box} class="card order-menu" role="menu" aria-label="Orders">
       <small>Order {displayName(doer)} to</small>
@@ -207,6 +210,20 @@ function OrderMenu({ editor, menu }: { editor: Editor; menu: Menu }) {
           )}
         </div>
       ))}
+      {object && cockpit.mayTake(object) && !isHeld && (
+        <div>
+          <button
+            type="button"
+            role="menuitem"
+            onClick={() => {
+              editor.update({ menu: undefined });
+              cockpit.toggle(object.id);
+            }}
+          >
+            Give me the controls
+          </button>
+        </div>
+      )}
     </div>
   );
 }

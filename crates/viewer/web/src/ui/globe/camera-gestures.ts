@@ -20,7 +20,7 @@ export function attachCameraGestures(surface: HTMLElement, view: GlobeView): voi
   let isDragging = false;
 
   const turn = (right: number, down: number) => {
-    const isCircling = camera.mode === "orbit" || camera.mode === "follow";
+    const isCircling = ["orbit", "follow", "chase"].includes(camera.mode);
     const rate = isCircling ? DEGREES_PER_PIXEL : -DEGREES_PER_PIXEL / 3;
     camera.turn(right * rate, -down * rate);
     director.look();

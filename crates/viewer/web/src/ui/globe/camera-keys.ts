@@ -68,7 +68,7 @@ export function addCameraKeys(
   addEventListener("blur", () => flight.held.clear(), listening);
   const removals = [
     add(["G"], "Next camera", () => {
-      const usable = CAMERA_MODES.filter(
+      const usable: CameraMode[] = CAMERA_MODES.filter(
         (mode) => session.selected || mode === "orbit" || mode === "free",
       );
       chooseCamera(

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { attitudeOf, CAMERA_MODES, type CameraMode } from "../../globe/camera";
+import { attitudeOf, CAMERA_MODES } from "../../globe/camera";
 import type { Director } from "../../globe/director";
 import { LAYERS, type Layer } from "../../globe/picture";
 import { faultInTemplate } from "../../globe/terrain/imagery";
@@ -9,7 +9,7 @@ import { useSignals } from "../hooks";
 import { chooseCamera } from "./camera-keys";
 import type { GlobeHost } from "./globe-host";
 
-const CAMERAS: Record<CameraMode, [title: string, hint: string]> = {
+const CAMERAS: Record<(typeof CAMERA_MODES)[number], [title: string, hint: string]> = {
   orbit: ["Orbit", "Drag to move, Shift-drag to turn, and use the wheel to zoom"],
   follow: ["Follow", "Stay behind the selected object"],
   "first-person": ["First person", "Look out of the selected object"],

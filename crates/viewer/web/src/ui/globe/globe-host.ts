@@ -9,6 +9,7 @@ import type { Session } from "../../session";
 import { request } from "../../stream/api";
 import { attachCameraGestures } from "./camera-gestures";
 import { addCameraKeys, Flight } from "./camera-keys";
+import { RideCamera } from "./ride-camera";
 
 const SLOW_FRAME_MS = 250;
 const HEIGHTS_PATIENCE_MS = 30_000;
@@ -29,6 +30,7 @@ export class GlobeHost {
   readonly view: GlobeView;
   imagery: Imagery<ImageBitmap> | undefined;
   private readonly flight: Flight;
+  private readonly rideCamera: RideCamera;
   private readonly endings: (() => void)[];
   private frameRequest = 0;
   /** The last frame. It has no end until the GPU has finished it. */
@@ -59,6 +61,7 @@ export class GlobeHost {
     this.director = director;
     this.view = new GlobeView(director);
     this.flight = new Flight(this.view);
+    this.rideCamera = new RideCamera(session.cockpit, pane, director, element);
     this.open(pane);
     this.useImagery();
     const follow = () => {
@@ -74,6 +77,7 @@ export class GlobeHost {
     attachCameraGestures(element, this.view);
     let terrainOf = JSON.stringify([mirror.run?.centre, mirror.run?.bounds]);
     this.endings = [
+      ...this.rideCamera.endings,
       pane.attach(this.view),
       imageryChoice.changed.listen(() => this.useImagery()),
       session.selectionChanged.listen(follow),
@@ -130,19 +134,22 @@ export class GlobeHost {
     const { director, renderer, view, element } = this;
     this.frameRequest = requestAnimationFrame(this.frame);
     this.flight.advance(performance.now());
+    if (this.rideCamera.advance(performance.now())) view.isFraming = false;
     if (view.isFraming && this.needsFraming) view.fitAll();
     this.needsFraming = false;
     if (renderer.isBusy || element.clientWidth === 0 || element.clientHeight === 0) return;
     const now = performance.now();
     if (this.drawn.end === undefined) this.finishFrame(now);
-    if (!director.needsFrame && !renderer.isBehind) return;
-    if (this.shouldWaitForTerrain(now)) {
+    const isRiding = Boolean(this.session.cockpit.seat.state?.speed);
+    if (!director.needsFrame && !renderer.isBehind && !isRiding) return;
+    // Somebody who steers by the picture cannot wait for a better one.
+    if (!isRiding && this.shouldWaitForTerrain(now)) {
       director.terrain.choose(director.look());
       director.invalidate();
       return;
     }
     const picture = director.compose(element.clientWidth, element.clientHeight);
-    view.spots = renderer.draw(picture, director, this.imagery);
+    view.spots = renderer.draw(picture, director, this.imagery, this.session.cockpit.picture);
     const isWhole = director.isSettled && !renderer.isBehind && !this.imagery?.loading;
     this.drawn = { start: now, end: undefined, isWhole };
   };
