@@ -50,9 +50,9 @@ export class Cockpit {
   get candidate(): string | undefined {
     const { seat, session } = this;
     if (session.traveller.isReplay) return undefined;
-    if (seat.isHeld || this.isFilling) return seat.state?.object;
+    if (this.shown && (seat.isHeld || this.isFilling)) return this.shown.id;
     const { selected } = session;
-    return selected && this.mayTake(selected) ? selected.id : (seat.state?.object ?? seat.player);
+    return selected && this.mayTake(selected) ? selected.id : (this.shown?.id ?? seat.player);
   }
 
   get picture(): SeatPicture | undefined {
@@ -109,7 +109,7 @@ export class Cockpit {
       else return false;
       return true;
     });
-    session.shortcuts.isOff = (key) => (this.isFilling ? !KEYS_WHEN_FILLED.includes(key) : false);
+    session.shortcuts.isOff = (key) => this.isFilling && !KEYS_WHEN_FILLED.includes(key);
   }
 
   /** As far as this page can tell. The server has the last word. */
