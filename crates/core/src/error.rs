@@ -65,6 +65,14 @@ pub enum Error {
         /// What the panic said.
         message: String,
     },
+    /// A behaviour or a predicate in another language failed, which has stopped the run.
+    #[doc(hidden)]
+    Raised {
+        /// The name of its object.
+        object: String,
+        /// What it reported.
+        fault: Fault,
+    },
     /// A connection broke, which has stopped the run.
     ConnectionFailed(Fault),
     /// A terrain file could not be read, which has stopped the run.
@@ -88,6 +96,7 @@ impl Error {
             Self::Invalid(fault) | Self::UnknownName(fault) | Self::TerrainFailed(fault) => {
                 fault.clone()
             }
+            Self::Raised { fault, .. } => fault.clone(),
             Self::NoSuchComponent { component, instance } => Fault::new(
                 format!(
                     "the object has no component {component:?} with the instance number {instance}"

@@ -43,6 +43,12 @@ impl EventKind {
         Self(name)
     }
 
+    /// A kind whose name is known only at run time. Past a limit on such names, it is `unknown`.
+    #[doc(hidden)]
+    pub fn named(name: &str) -> Self {
+        Self(crate::saved::lasting(name))
+    }
+
     /// The name used in files.
     pub fn name(self) -> &'static str {
         self.0

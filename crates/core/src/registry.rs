@@ -12,7 +12,7 @@ use crate::relations::{Attachment, Echelon, Embarkation, Ownership};
 use crate::saved::{Decoder, load_column};
 use crate::selection::PredicateKind;
 use crate::store::{Column, ComponentKind, ScratchKind};
-use crate::value::same_key;
+use crate::value::{self, Value, same_key};
 use crate::{
     Appearance, Behaviour, Component, Damage, Error, Fault, Kinematics, Object, Player, Reckoning,
     Role, Shape, Shared, Stores, Structure, Test, WorldView,
@@ -90,7 +90,22 @@ impl Registry {
             .iter()
             .any(|kind| same_key(&kind.name, name) || kind.type_id == TypeId::of::<T>());
         refuse_if(taken, name)?;
-        self.components.push(Arc::new(ComponentKind::new(self.components.len(), name, transfer)));
+        let kind =
+            ComponentKind::new(self.components.len(), name, transfer, |data| value::read(data));
+        self.components.push(Arc::new(kind));
+        Ok(self)
+    }
+
+    /// Registers a kind of component from another language. Such kinds may share a type, and are
+    /// then reached only by name.
+    #[doc(hidden)]
+    pub fn foreign_component<T: Component>(
+        &mut self,
+        name: &str,
+        read: impl Fn(&Value) -> Result<T, Fault> + Send + Sync + 'static,
+    ) -> Result<&mut Self, Error> {
+        refuse_if(self.components.iter().any(|kind| same_key(&kind.name, name)), name)?;
+        self.components.push(Arc::new(ComponentKind::new(self.components.len(), name, None, read)));
         Ok(self)
     }
 
@@ -117,8 +132,19 @@ impl Registry {
 
     /// Registers a part for any role.
     pub fn part<B: Behaviour>(&mut self, role: Role, name: &str) -> Result<&mut Self, Error> {
+        self.foreign_part::<B>(role, name, |settings| value::read(settings))
+    }
+
+    /// Registers a part whose settings `read` makes, so that they can hold code of another language.
+    #[doc(hidden)]
+    pub fn foreign_part<B: Behaviour>(
+        &mut self,
+        role: Role,
+        name: &str,
+        read: impl Fn(&Value) -> Result<B::Settings, Fault> + Send + Sync + 'static,
+    ) -> Result<&mut Self, Error> {
         refuse_if(self.parts.iter().any(|kind| same_key(&kind.name, name)), name)?;
-        self.parts.push(Arc::new(PartKind::new::<B>(self.parts.len(), role, name)));
+        self.parts.push(Arc::new(PartKind::new::<B>(self.parts.len(), role, name, read)));
         Ok(self)
     }
 

@@ -98,13 +98,13 @@ impl<W: Write> Tracks<W> {
 }
 
 /// Whether it is an entity, or a body that can move.
-pub(crate) fn is_tracked(object: Object<'_>) -> bool {
+pub fn is_tracked(object: Object<'_>) -> bool {
     let is_movable = || object.get::<Body>().is_some_and(|body| body.motion() != Motion::Static);
     object.kind() == ObjectKind::Entity || (object.kind() == ObjectKind::Body && is_movable())
 }
 
 /// The first frame at or after the next multiple of so many seconds.
-pub(crate) fn next_sample(world: &WorldView, every: f64) -> u64 {
+pub fn next_sample(world: &WorldView, every: f64) -> u64 {
     world.frames_in((((world.time() + 1e-9) / every).floor() + 1.0) * every)
 }
 

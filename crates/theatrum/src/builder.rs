@@ -66,7 +66,9 @@ impl Default for SimulationBuilder {
 }
 
 impl SimulationBuilder {
-    fn register(
+    /// For kinds from another language.
+    #[doc(hidden)]
+    pub fn register(
         mut self,
         kind: impl FnOnce(&mut Registry) -> Result<&mut Registry, Error>,
     ) -> Result<Self, Error> {

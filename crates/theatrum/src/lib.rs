@@ -38,6 +38,8 @@ pub use builder::SimulationBuilder;
 pub use cli::Application;
 pub use fixture::Fixture;
 pub use loading::{Progress, Stage};
+#[doc(hidden)]
+pub use resuming::Forks;
 pub use simulation::Simulation;
 pub use theatrum_core::value::json;
 pub use theatrum_core::{

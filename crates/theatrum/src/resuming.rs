@@ -79,6 +79,36 @@ impl SimulationBuilder {
     }
 }
 
+/// One moment of a simulation, from which others are quickly made. They share its definitions, its
+/// ground and its threads.
+#[doc(hidden)]
+pub struct Forks {
+    checkpoint: Checkpoint,
+    basis: Basis,
+}
+
+impl Forks {
+    pub fn of(simulation: &Simulation) -> Result<Self, theatrum_core::Error> {
+        Ok(Self { checkpoint: simulation.checkpoint()?, basis: Basis::of(simulation) })
+    }
+
+    /// The same as resuming the checkpoint with this seed.
+    pub fn make(&self, seed: Option<u64>) -> Result<Simulation, Fault> {
+        let (setup, image, _) = self.checkpoint.parts();
+        let (mut setup, mut basis) = (Setup::clone(setup), self.basis.clone());
+        leave_network(&mut setup);
+        setup.seed = seed.unwrap_or(setup.seed);
+        basis.settings.seed = setup.seed;
+        let (dis, restored) = (read_dis(&setup.dis.clone().into())?, basis.restore(image)?);
+        SavedRun { basis, setup, dis, files: Vec::new(), warnings: Vec::new() }
+            .go_on(restored, None)
+    }
+}
+
+fn leave_network(setup: &mut Setup) {
+    setup.dis.retain(|key, _| !["listen", "send"].iter().any(|end| same_key(end, key)));
+}
+
 /// A saved run's setup, as a builder would have it, with its ground and its definitions open.
 pub(crate) struct SavedRun {
     pub basis: Basis,
@@ -96,7 +126,7 @@ impl SavedRun {
         catalog: Catalog,
     ) -> Result<Self, Fault> {
         // Opening a file from elsewhere must not put anything on a network.
-        setup.dis.retain(|key, _| !["listen", "send"].iter().any(|end| same_key(end, key)));
+        leave_network(&mut setup);
         for change in &builder.changes {
             if !change_table(change, "dis", &mut setup.dis)? {
                 return Err(Fault::new(

@@ -1,7 +1,7 @@
 //! A loaded scenario.
 
 use std::ops::{Deref, DerefMut};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use theatrum_core::{ConnectionId, Error, Fault, World};
 use theatrum_data::KnownGround;
@@ -49,6 +49,12 @@ impl Simulation {
     /// The metres from its camera within which a 3D view shows objects.
     pub fn visual_radius(&self) -> f64 {
         self.visual_radius
+    }
+
+    /// That of the scenario's file, or else the working folder.
+    #[doc(hidden)]
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// The paths of the payloads' definitions, which were read ahead of their first use.

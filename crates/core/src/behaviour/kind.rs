@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Behaviour, Init, Message, Page, Part, Reply, Role, Tick};
 use crate::saved::Decoder;
-use crate::store::{Column, Prototype, typed_mut};
-use crate::{Fault, Fired, Value, value};
+use crate::store::{Column, Prototype, Read, typed_mut};
+use crate::{Fault, Fired, Value};
 
 /// A call to one object's part, outside its `tick`.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub(crate) struct PartKind {
     pub name: String,
     pub is_serial: bool,
     pub hook: fn(&mut dyn Column, Hook, &mut Tick<'_>),
-    pub read: fn(&Value) -> Result<Prototype, Fault>,
+    pub read: Read,
     /// Puts a saved state into a column of one row.
     pub load: fn(&mut dyn Column, &mut Decoder<'_>) -> Result<(), String>,
     pub init: fn(&mut dyn Column, &mut Init<'_>) -> Result<(), Fault>,
@@ -30,7 +30,12 @@ pub(crate) struct PartKind {
 }
 
 impl PartKind {
-    pub fn new<B: Behaviour>(id: usize, role: Role, name: &str) -> Self {
+    pub fn new<B: Behaviour>(
+        id: usize,
+        role: Role,
+        name: &str,
+        read: impl Fn(&Value) -> Result<B::Settings, Fault> + Send + Sync + 'static,
+    ) -> Self {
         Self {
             id,
             role,
@@ -43,13 +48,13 @@ impl PartKind {
                     Hook::Watch(fired) => state.watch_fired(settings, fired, object),
                 }
             },
-            read: |written| {
-                let settings = Arc::new(value::read(written)?);
+            read: Box::new(move |written| {
+                let settings = Arc::new(read(written)?);
                 B::check(&settings)?;
                 Ok(Arc::new(move || {
                     Box::new(vec![Part { state: B::default(), settings: settings.clone() }])
                 }))
-            },
+            }),
             load: |column, decoder| {
                 let state = B::deserialize(decoder).map_err(|error| error.to_string())?;
                 typed_mut::<Part<B>>(column)[0].state = state;

@@ -78,6 +78,46 @@ impl Tick<'_> {
         Ok(())
     }
 
+    /// Like [`set_instance`](Self::set_instance), by a registered name. With `merge`, keys that
+    /// `value` leaves out keep what they hold.
+    #[doc(hidden)]
+    pub fn set_named(
+        &mut self,
+        (name, instance): (&str, u16),
+        value: &Value,
+        merge: bool,
+    ) -> Result<(), Error> {
+        let (kind, me) = (self.world.registry().component_named(name)?, self.me());
+        let asked = self.space.outbox.requests.iter().rev().find_map(|request| match request {
+            (asker, Request::Edit(edit)) if *asker == me.handle() => {
+                (edit.kind.id == kind.id && edit.instance == Some(instance)).then_some(edit)
+            }
+            _ => None,
+        });
+        let column = self.page.layout.component_of_kind(kind, instance).filter(|_| asked.is_none());
+        let latest = || match column {
+            Some(index) => self.space.next[index]
+                .written_value(self.row)
+                .or_else(|| Some(self.page.components[index].to_value(self.row))),
+            None => Some(asked?.value.as_ref()?.to_value(0)),
+        };
+        let mut component = match (merge.then(latest).flatten(), value) {
+            (Some(Value::Object(mut table)), Value::Object(changes)) => {
+                crate::value::merge(&mut table, changes);
+                (kind.read)(&table.into())?()
+            }
+            _ => (kind.read)(value)?(),
+        };
+        kind.check_settable(&*component)?;
+        match column {
+            Some(index) => {
+                self.space.next[index].put(self.row, &mut *component, &*self.page.components[index])
+            }
+            None => self.ask(Request::Edit(Edit::set(kind.check_optional()?, instance, component))),
+        }
+        Ok(())
+    }
+
     /// Removes one of this object's components, if it has it by then. Other instances keep their numbers.
     pub fn remove_component<T: Component>(&mut self, instance: u16) -> Result<(), Error> {
         self.remove_component_named(&self.world.registry().component_of::<T>()?.name, instance)

@@ -70,7 +70,7 @@ impl SavedEvents {
     }
 }
 
-fn lasting(name: &str) -> &'static str {
+pub(crate) fn lasting(name: &str) -> &'static str {
     static NAMES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
     if !names.contains(name) && names.len() < MOST_NAMES && name.len() <= LONGEST_NAME {

@@ -20,5 +20,6 @@ pub use codec::{decode, encode};
 pub use context::note_kind;
 pub use digest::{Difference, Digest, DigestChanges};
 pub use events::SavedEvents;
+pub(crate) use events::lasting;
 pub use image::Image;
 pub(crate) use image::{Commons, SavedEdit};

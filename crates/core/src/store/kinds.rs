@@ -12,6 +12,9 @@ use crate::{Component, Fault, Kinematics, Reckoning, Shape, Value, value};
 /// Makes one-row columns that all hold the same value.
 pub(crate) type Prototype = Arc<dyn Fn() -> Box<dyn Column> + Send + Sync>;
 
+/// Reads a component, or a part's settings, from data.
+pub(crate) type Read = Box<dyn Fn(&Value) -> Result<Prototype, Fault> + Send + Sync>;
+
 /// Reads a column of so many saved values.
 type Load = fn(&mut Decoder<'_>, usize) -> Result<Box<dyn Column>, String>;
 
@@ -20,7 +23,7 @@ pub(crate) struct ComponentKind {
     pub name: String,
     pub type_id: TypeId,
     pub new_next: Box<dyn Fn() -> Box<dyn Next> + Send + Sync>,
-    pub read: fn(&Value) -> Result<Prototype, Fault>,
+    pub read: Read,
     pub load: Load,
 }
 
@@ -85,17 +88,22 @@ impl ComponentKind {
         Ok(())
     }
 
-    pub fn new<T: Component>(id: usize, name: &str, transfer: Option<fn(&mut T, &mut T)>) -> Self {
+    pub fn new<T: Component>(
+        id: usize,
+        name: &str,
+        transfer: Option<fn(&mut T, &mut T)>,
+        read: impl Fn(&Value) -> Result<T, Fault> + Send + Sync + 'static,
+    ) -> Self {
         Self {
             id,
             name: name.to_owned(),
             type_id: TypeId::of::<T>(),
             new_next: Box::new(move || Box::new(NextColumn::new(transfer))),
             load: load_column::<T>,
-            read: |written| {
-                let component: T = value::read(written)?;
+            read: Box::new(move |written| {
+                let component = read(written)?;
                 Ok(Arc::new(move || Box::new(vec![component.clone()])))
-            },
+            }),
         }
     }
 }

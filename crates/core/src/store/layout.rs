@@ -79,7 +79,7 @@ impl Layout {
     pub fn component_of_kind(&self, kind: &ComponentKind, instance: u16) -> Option<usize> {
         self.components
             .iter()
-            .position(|column| column.type_id == kind.type_id && column.instance == instance)
+            .position(|column| column.kind.id == kind.id && column.instance == instance)
     }
 
     #[inline]

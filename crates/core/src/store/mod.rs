@@ -16,7 +16,7 @@ mod table;
 
 pub(crate) use column::{Column, typed, typed_mut};
 pub(crate) use edit::Edit;
-pub(crate) use kinds::{ComponentKind, Prototype, ScratchKind};
+pub(crate) use kinds::{ComponentKind, Prototype, Read, ScratchKind};
 pub(crate) use layout::Layout;
 pub use next::Writer;
 pub(crate) use page::{CurrentPage, Draft, WorkPage, Workspace};

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use super::{Column, RowSet, typed, typed_mut};
-use crate::Component;
+use crate::{Component, Value};
 
 pub(crate) trait Next: Any + Send + Sync {
     /// Makes the written values current, and tells which those were.
@@ -11,6 +11,9 @@ pub(crate) trait Next: Any + Send + Sync {
 
     /// Writes a row with the value of a one-row column.
     fn put(&mut self, row: usize, value: &mut dyn Column, current: &dyn Column);
+
+    /// What has been written to a row in this frame, as data.
+    fn written_value(&self, row: usize) -> Option<Value>;
 }
 
 /// Only the written rows mean anything. So rows can move between frames without touching this, and
@@ -33,6 +36,10 @@ impl<T> NextColumn<T> {
 }
 
 impl<T: Component> Next for NextColumn<T> {
+    fn written_value(&self, row: usize) -> Option<Value> {
+        serde_json::to_value(self.written(row)?).ok()
+    }
+
     fn put(&mut self, row: usize, value: &mut dyn Column, current: &dyn Column) {
         if let Some(value) = typed_mut::<T>(value).pop() {
             Writer::new(typed::<T>(current), self).set(row, value);

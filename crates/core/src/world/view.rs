@@ -16,7 +16,7 @@ use crate::command::Reference;
 use crate::selection::Lists;
 use crate::space::{Extents, LazyGrid, Solids};
 use crate::store::{CurrentPage, CurrentTable, Place, Slots};
-use crate::value::{Table, optional};
+use crate::value::{Table, Value, optional};
 use crate::{
     Catalog, Definition, Error, Fault, Handle, NetworkId, Object, ObjectRef, ObjectType, Predicate,
     Random, Registry, TypePattern,
@@ -267,6 +267,17 @@ impl WorldView {
         })
     }
 
+    /// One of an object's components as data, by its registered name.
+    #[doc(hidden)]
+    pub fn component_named(
+        &self,
+        Object { page, row }: Object<'_>,
+        (name, instance): (&str, u16),
+    ) -> Result<Option<Value>, Fault> {
+        let index = page.layout.component_of_kind(self.registry().component_named(name)?, instance);
+        Ok(index.map(|index| page.components[index].to_value(row)))
+    }
+
     /// One object of each set that has the same kind, components and parts.
     #[doc(hidden)]
     pub fn examples(&self) -> impl Iterator<Item = Object<'_>> {
@@ -298,11 +309,14 @@ impl WorldView {
     }
 
     /// Makes this and every later step fail, unless something else has already.
-    pub(crate) fn stop(&self, error: Error) {
+    #[doc(hidden)]
+    pub fn stop(&self, error: Error) {
         self.failure.get_or_init(|| error);
     }
 
-    pub(super) fn failure(&self) -> Option<&Error> {
+    /// What has stopped the run.
+    #[doc(hidden)]
+    pub fn failure(&self) -> Option<&Error> {
         self.failure.get()
     }
 

@@ -49,6 +49,11 @@ impl Readings {
         self.0.get(name).map_or(&[], |values| values)
     }
 
+    /// Like [`get`](Self::get), but a miss is a fault that suggests the nearest name.
+    pub fn find(&self, name: &str) -> Result<&[f64], Fault> {
+        Ok(self.0.find("sensor", name)?)
+    }
+
     /// A sensor's values, to change.
     #[inline]
     pub fn get_mut(&mut self, name: &str) -> &mut [f64] {

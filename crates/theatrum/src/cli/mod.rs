@@ -21,6 +21,7 @@ mod session;
 mod terrain;
 mod verify;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -37,7 +38,19 @@ const DEMO: &str = "sim:scenarios.demo";
 impl SimulationBuilder {
     /// Is the whole `theatrum` command, with whatever has been registered. Return its result from `main`.
     pub fn run_command_line(self) -> ExitCode {
-        let Arguments { action, menu } = Arguments::parse();
+        self.run_command_line_with(std::env::args_os())
+    }
+
+    /// The same with these arguments, of which the first is the program's name.
+    #[doc(hidden)]
+    pub fn run_command_line_with(self, arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+        let Arguments { action, menu } = match Arguments::try_parse_from(arguments) {
+            Ok(arguments) => arguments,
+            Err(usage) => {
+                drop(usage.print());
+                return ExitCode::from(usage.exit_code() as u8);
+            }
+        };
         let outcome = match action {
             None => Application::with(self, menu.into()).run(None).map(drop),
             Some(action) => self.carry_out(action),
