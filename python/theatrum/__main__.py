@@ -1,0 +1,6 @@
+"""The `theatrum` command."""
+
+from ._loading import run_command_line
+
+if __name__ == "__main__":
+    run_command_line()
