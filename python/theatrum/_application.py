@@ -121,5 +121,5 @@ class _Host:
     def tell(self, simulation: Simulation) -> None:
         try:
             simulation._tell_listeners()
-        except BaseException as exception:
+        except BaseException as exception:  # noqa: BLE001 (`run` raises it)
             self.exception = self.exception or exception

@@ -37,7 +37,7 @@ class Options(TypedDict, total=False):
     """A configuration file. Without one, none is read."""
     cache: Path | None
     """The folder for unpacked files."""
-    behaviours: Mapping[str, type[Behaviour] | type[GroupBehaviour]]
+    behaviours: Mapping[str, type[Behaviour | GroupBehaviour]]
     """Classes, by the names that definitions give as a part's `kind`."""
     components: Mapping[str, Mapping[str, Any]]
     """New kinds of component by name, each with its keys and their defaults."""

@@ -45,7 +45,7 @@ class Viewer:
                 self._play(pacer)
             except BusyError:
                 continue
-            except Exception as error:
+            except Exception as error:  # noqa: BLE001 (it is printed)
                 if isinstance(error, StaleError) and simulation._is_gone():
                     return
                 # Nobody waits for this thread, and the viewer is still of use.

@@ -53,7 +53,9 @@ class Env(gymnasium.Env[Numbers, Numbers]):
         """That of this episode."""
         return only_simulation(self._episodes)
 
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Numbers, Info]:
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[Numbers, Info]:
         """Starts an episode. The same seed and actions give the same episode."""
         super().reset(seed=seed)
         self._episodes.reset(0, self.np_random)
