@@ -6,6 +6,7 @@
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
@@ -16,8 +17,20 @@ use axum::response::Response;
 use crate::failure::Failure;
 
 /// Only pictures may come from elsewhere, for the imagery that a user chooses. glTF needs blobs.
-const POLICY: &str = "default-src 'self'; img-src 'self' data: blob: http: https:; \
-    connect-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'self'";
+macro_rules! policy {
+    ($framers:literal) => {
+        concat!(
+            "default-src 'self'; img-src 'self' data: blob: http: https:; ",
+            "connect-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors ",
+            $framers
+        )
+    };
+}
+
+const POLICY: &str = policy!("'self'");
+/// For a notebook: a page of this machine's, or Visual Studio Code.
+const FRAMED_POLICY: &str =
+    policy!("'self' http://localhost:* http://127.0.0.1:* vscode-webview: vscode-file:");
 
 pub(crate) struct Guard {
     /// Set unless the server listens on loopback.
@@ -25,6 +38,7 @@ pub(crate) struct Guard {
     /// Cookies ignore ports, so each port has its own.
     cookie_name: String,
     machine_name: String,
+    pub may_be_framed: AtomicBool,
 }
 
 impl Guard {
@@ -36,7 +50,8 @@ impl Guard {
             token = Some(format!("{:032x}", u128::from_le_bytes(bytes)));
         }
         let machine_name = gethostname::gethostname().to_string_lossy().to_lowercase();
-        Ok(Self { token, cookie_name: format!("theatrum-{}", address.port()), machine_name })
+        let cookie_name = format!("theatrum-{}", address.port());
+        Ok(Self { token, cookie_name, machine_name, may_be_framed: false.into() })
     }
 
     /// What to add to the viewer's address.
@@ -129,7 +144,8 @@ pub(crate) async fn admit(
     let mut response = next.run(request).await;
     let headers = response.headers_mut();
     headers.extend(cookie.and_then(|cookie| Some((header::SET_COOKIE, cookie.parse().ok()?))));
-    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+    let policy = if guard.may_be_framed.load(Ordering::Relaxed) { FRAMED_POLICY } else { POLICY };
+    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(policy));
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     // The next run on this port may be of another scenario on other ground.
     headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -56,6 +57,7 @@ impl Drop for Tenancy {
 /// Dropping it tells viewers so, and frees the port.
 pub struct Site {
     url: String,
+    guard: Arc<Guard>,
     hall: Arc<Hall>,
     requests: mpsc::Receiver<Request>,
     /// Dropping the sender tells the thread to stop.
@@ -75,7 +77,7 @@ impl Site {
         let (requests, waiting) = mpsc::sync_channel(MOST_WAITING);
         let state = watch::Sender::new(ScreenState::default());
         let hall = Arc::new(Hall { state: state.clone(), requests, offers, run: Mutex::default() });
-        let router = routes::of_site(hall.clone(), guard);
+        let router = routes::of_site(hall.clone(), guard.clone());
         // Tiles are drawn one at a time, so that a map never takes more than a core from the frame.
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -96,12 +98,17 @@ impl Site {
             });
             runtime.shutdown_background();
         })?;
-        Ok(Self { url, hall, requests: waiting, thread: Some((running, thread)) })
+        Ok(Self { url, guard, hall, requests: waiting, thread: Some((running, thread)) })
     }
 
     /// The address to open in a browser.
     pub fn url(&self) -> &str {
         &self.url
+    }
+
+    /// Lets other pages of this machine's, such as a notebook, show the viewer in a frame.
+    pub fn allow_local_frames(&self) {
+        self.guard.may_be_framed.store(true, Ordering::Relaxed);
     }
 
     /// The next command that is about screens, after waiting up to `patience` for it.

@@ -10,7 +10,7 @@ use theatrum_server::{HostEntry, Load, Mode, Offers, Reply, Site};
 
 use super::conducting::{Opened, conduct};
 use super::interrupt::Interrupt;
-use super::lobby::{Callback, Destination, Lobby, first_of};
+use super::lobby::{Callback, Destination, Follower, Lobby, first_of};
 use super::main_loop::LONGEST_NAP;
 use super::{Watch, adopt, library, viewer};
 use crate::cli::arguments::{OutputOptions, RunOptions};
@@ -36,6 +36,7 @@ pub struct Application {
     callbacks: Vec<(String, Callback)>,
     interrupt: Option<Interrupt>,
     on_serving: Option<Greeter>,
+    follower: Option<Follower>,
 }
 
 impl Application {
@@ -45,8 +46,8 @@ impl Application {
     }
 
     pub(in crate::cli) fn with(builder: SimulationBuilder, options: RunOptions) -> Self {
-        let (entries, callbacks, interrupt, on_serving) = Default::default();
-        Self { builder, options, entries, callbacks, interrupt, on_serving }
+        let (entries, callbacks, interrupt, on_serving, follower) = Default::default();
+        Self { builder, options, entries, callbacks, interrupt, on_serving, follower }
     }
 
     /// Takes all its flags, which are those of `theatrum run`.
@@ -88,6 +89,16 @@ impl Application {
         Self { interrupt: Some(Interrupt::when(test)), ..self }
     }
 
+    /// Shows `look` each frame, with the time at which that began. If it answers true, `act` is
+    /// given the live simulation to change.
+    pub fn after_frames(
+        self,
+        look: impl Fn(&Simulation, f64) -> bool + 'static,
+        act: impl Fn(&mut Simulation) + 'static,
+    ) -> Self {
+        Self { follower: Some(Follower { look: Box::new(look), act: Box::new(act) }), ..self }
+    }
+
     /// Starts on a simulation, or else at the menu. Gives the live one that is open at the end.
     pub fn run(self, first: Option<Simulation>) -> Result<Option<Simulation>, Diagnostics> {
         let first = first.map(|simulation| adopt(simulation, &self.options)).transpose()?;
@@ -100,7 +111,7 @@ impl Application {
     }
 
     fn start(self, mut first: Option<Opened>) -> Result<Option<Opened>, Diagnostics> {
-        let Self { builder, options, entries, callbacks, interrupt, on_serving } = self;
+        let Self { builder, options, entries, callbacks, interrupt, on_serving, follower } = self;
         if options.headless && first.is_none() {
             return Err(Diagnostic::new("the menu needs the viewer", "leave out --headless").into());
         }
@@ -108,7 +119,8 @@ impl Application {
         let offers = Offers { library: Box::new(move || library::list(&lister)), entries };
         let site =
             (!options.headless).then(|| viewer::serve(&options.viewer, offers)).transpose()?;
-        let lobby = Lobby::new(site, interrupt.unwrap_or_else(Interrupt::catch), callbacks);
+        let mut lobby = Lobby::new(site, interrupt.unwrap_or_else(Interrupt::catch), callbacks);
+        lobby.follower = follower;
         let announce = |_| {
             let Some(site) = &lobby.site else { return };
             viewer::announce(site, &options.viewer);

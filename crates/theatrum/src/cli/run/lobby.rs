@@ -19,6 +19,14 @@ use crate::cli::session::Session;
 pub(super) type Callback =
     Box<dyn FnMut(Option<&mut Simulation>) -> Result<Option<Simulation>, Diagnostics>>;
 
+type Look = Box<dyn Fn(&Simulation, f64) -> bool>;
+
+/// How a host program follows each frame.
+pub(super) struct Follower {
+    pub look: Look,
+    pub act: Box<dyn Fn(&mut Simulation)>,
+}
+
 pub(super) enum Destination {
     Menu,
     Quit,
@@ -30,6 +38,7 @@ pub(super) struct Lobby {
     /// A headless run has none.
     pub site: Option<Site>,
     pub interrupt: Interrupt,
+    pub follower: Option<Follower>,
     /// By label.
     callbacks: RefCell<Vec<(String, Callback)>>,
     /// Where the user has asked to go, and the answer that waits until they are there.
@@ -44,7 +53,7 @@ impl Lobby {
         callbacks: Vec<(String, Callback)>,
     ) -> Self {
         let (next, notes) = Default::default();
-        Self { site, interrupt, callbacks: callbacks.into(), next, notes }
+        Self { site, interrupt, follower: None, callbacks: callbacks.into(), next, notes }
     }
 
     pub fn ends_the_run(&self) -> bool {

@@ -146,7 +146,13 @@ impl<'a> MainLoop<'a> {
         self.times.add(began.elapsed());
         warnings.iter().for_each(|warning| self.progress.warn(warning));
         self.hear(frame)?;
-        Ok(self.outputs.sample(&mut self.session.editor.simulation)?)
+        self.outputs.sample(&mut self.session.editor.simulation)?;
+        if let Some(follower) = &self.lobby.follower
+            && (follower.look)(&self.session.editor.simulation, frame as f64 / self.world().rate())
+        {
+            self.session.lend().into_iter().for_each(&follower.act);
+        }
+        Ok(())
     }
 
     fn exchange(&mut self) -> Result<(), Diagnostics> {
