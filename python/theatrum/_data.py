@@ -38,7 +38,7 @@ def refuse_change(*_: object, **__: object) -> NoReturn:
     )
 
 
-class FrozenDict(dict[str, Any]):
+class FrozenDict(dict[Any, Any]):
     """A table of the current frame. Its copies are plain."""
 
     __setitem__ = __delitem__ = __ior__ = refuse_change

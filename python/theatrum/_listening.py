@@ -54,7 +54,7 @@ class Listening(World):
     def __init__(self, engine: _native.Engine) -> None:
         super().__init__(engine.view())
         self._engine = engine
-        self._subscriptions: WeakValueDictionary[int, Subscription] | None = None
+        self._subscriptions: WeakValueDictionary[int, Subscription] = WeakValueDictionary()
         self._untold: deque[tuple[int, _native.Parcel]] = deque()
         self._telling = threading.Lock()
 
@@ -63,8 +63,6 @@ class Listening(World):
     ) -> Subscription:
         if not callable(callback):
             raise TypeError(f"{callback!r} is not a function")
-        if self._subscriptions is None:
-            self._subscriptions = WeakValueDictionary()
         number = next(_numbers)
         subscription = self._subscriptions[number] = Subscription(begin(number), callback)
         return subscription
@@ -78,7 +76,7 @@ class Listening(World):
                 self._untold.append(notice)
             while self._untold:
                 number, news = self._untold.popleft()
-                subscription = (self._subscriptions or {}).get(number)
+                subscription = self._subscriptions.get(number)
                 if subscription and subscription._life:
                     subscription._callback(news.open(self._object, True))
         finally:

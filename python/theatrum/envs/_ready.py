@@ -50,7 +50,8 @@ def lamp() -> Problem:
 
 def _cost_of_distance(step: Step) -> Floats:
     gap = step.field("position") - step.field("position", ["Lamp"])
-    return -np.sqrt(np.sum(gap * gap, axis=-1))
+    metres: Floats = np.linalg.norm(gap, axis=-1)
+    return -metres
 
 
 def _is_at_lamp(step: Step) -> NDArray[np.bool_]:
@@ -120,7 +121,7 @@ def _register(name: str, problem: Callable[[], Problem]) -> None:
     def one(threads: int | None = 1, **changes: Any) -> Env:
         return Env(dataclasses.replace(problem(), **changes), threads=threads)
 
-    def many(num_envs: int, threads: int | None = None, **changes: Any) -> VectorEnv:
+    def many(num_envs: int = 1, threads: int | None = None, **changes: Any) -> VectorEnv:
         return VectorEnv(dataclasses.replace(problem(), **changes), num_envs, threads=threads)
 
     gymnasium.register(f"theatrum/{name}-v0", one, vector_entry_point=many)
