@@ -76,7 +76,7 @@ def reinforce(simulation: theatrum.Simulation | None) -> None:
 
 if __name__ == "__main__":
     application = theatrum.Application(archives=OPTIONS["archives"])
-    for menu in ("main", "pause"):
-        application.entry(menu, "Scramble", lambda _: mission(), "The script's mission, afresh")
+    application.entry("main", "Scramble", lambda _: mission(), "The script's mission")
+    application.entry("pause", "Scramble again", lambda _: mission(), "From the runway")
     application.entry("pause", "Another drone", reinforce, "One more to shoot down")
     application.run(mission(), flags=sys.argv[1:])

@@ -213,7 +213,7 @@ def recursion(tick):
         (lambda tick: tick.set(tick.me, "damage"), "only its own"),
         (lambda tick: tick.state.update(it={1, 2}), "state.it: a value of the type set"),
         (lambda tick: tick.set("kinematics", {"position": [1e99] * 3}, merge=True), "impossible"),
-        (lambda tick: tick.set("ownership", {"owner": tick.me}), "ownership"),
+        (lambda tick: tick.remove_component("ownership"), "kept by the engine.*test_behaviours"),
         (lambda tick: tick.steer(float("nan")), "NaN"),
         (lambda tick: tick.drive(1, 0), "no differential drive"),
         (lambda tick: tick.motor("left", velocity=1), "joint"),

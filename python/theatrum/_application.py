@@ -37,8 +37,9 @@ class Application:
         The callback is given the simulation that is open, if any, to read and command until it
         returns. It may return another, which is opened. Its exception is shown in the menu.
         """
-        if self._callbacks.setdefault(label, callback) != callback:
+        if label in self._callbacks:
             raise InvalidError(f'another entry is labelled "{label}"', "choose another label")
+        self._callbacks[label] = callback
         self._entries.append((menu, label, description))
 
     def run(

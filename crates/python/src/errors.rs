@@ -51,8 +51,10 @@ pub fn carry(py: Python<'_>, culprit: &str, object: Option<&str>, exception: PyE
     let owner = object.map(|object| format!(" of {object:?}")).unwrap_or_default();
     let cause = format!("{culprit}{owner} raised {exception}");
     let traceback = exception.traceback(py).and_then(|traceback| traceback.format().ok());
-    let place =
-        traceback.as_deref().and_then(|lines| lines.rsplit("  File ").next()?.lines().next());
+    // The innermost line that is the user's.
+    let is_own = |place: &&str| place.replace('\\', "/").contains("/theatrum/_");
+    let places = traceback.iter().flat_map(|text| text.lines().rev());
+    let place = places.filter_map(|line| line.strip_prefix("  File ")).find(|it| !is_own(it));
     let remedy = place.map_or("mend that".to_owned(), |place| format!("look at {place}"));
     let _oldest = {
         let mut raised = lock(&RAISED);
