@@ -84,7 +84,7 @@ def test_declared_components_are_apart_checked_and_saved():
 
 def test_what_is_not_plain_data_is_refused_with_its_place(simulation):
     cycle = []
-    cycle.append(cycle)
+    cycle += [cycle, cycle]
     for keys, words in [
         ({"heading": math.nan}, "heading: NaN"),
         ({"set": {"a": [object()]}}, "type object"),
@@ -95,6 +95,8 @@ def test_what_is_not_plain_data_is_refused_with_its_place(simulation):
     ]:
         with pytest.raises(theatrum.InvalidError, match=re.escape(words)):
             truck(simulation, "Van", **keys)
+    with pytest.raises(theatrum.InvalidError, match="64 levels"):
+        simulation.create_many(1, TRUCK, set=cycle)
     assert not simulation.objects()
 
 
@@ -243,6 +245,8 @@ def test_commands_take_a_value_for_each(simulation):
     assert [*trucks.lat, *trucks.heading] == pytest.approx([1, 2, 3, 10, 20, 30])
     assert list(trucks.damage) == ["none", "slight", "destroyed"]
     assert list(trucks.where("destroyed").name) == ["C"]
+    with pytest.raises(theatrum.InvalidError, match="lats, lons"):
+        simulation.place(["A", "B"], np.zeros((2, 2)))
     with pytest.raises(theatrum.InvalidError, match="2 values for 3 objects"):
         simulation.control(trucks, throttle=np.ones(2))
     with pytest.raises(theatrum.InvalidError, match=r"1\b.*throttle"):
@@ -282,3 +286,10 @@ def test_a_peer_sees_an_object_over_dis_and_may_not_change_it():
             listener.remove(copied)
         sender.disconnect()
         eventually(lambda: listener.step() or not copied.exists)
+
+
+def test_a_long_chain_of_predicates_stays_within_the_limit_on_nesting(simulation):
+    van, test = truck(simulation, "Van"), Predicate.destroyed()
+    for _ in range(100):
+        test |= "embarked"
+    assert list(simulation.objects().where(~test)) == [van]

@@ -61,6 +61,8 @@ class Application:
                 )
         finally:
             self.url = None
+        if last:
+            last._rosters.clear()
         if host.exception:
             raise host.exception
         return last

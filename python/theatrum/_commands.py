@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypeAlias
 
 from . import _native
@@ -10,13 +10,13 @@ from ._data import Position, Relation, Steps, position, request, rows, steps, wh
 from ._listening import Listening
 from ._objects import Object, Objects, Selected
 
-Target: TypeAlias = Object | str | Objects
+Target: TypeAlias = Object | str | Iterable[Object | str]
 
 
 class Commanding(Listening):
     """Each method is a command, which is either applied whole or refused.
 
-    Most take an object, a name, or `Objects`. With `Objects`, any value may be an array that gives
+    Most take an object, a name, or several of them. With several, any value may be an array that gives
     each its own. They are commanded in order, and a refusal leaves the earlier ones done.
     """
 
@@ -34,8 +34,8 @@ class Commanding(Listening):
         return Selected(self, concerned)
 
     def _order(self, command: str, target: Target, /, **keys: Any) -> None:
-        if isinstance(target, Objects):
-            selection = target._selection
+        if not isinstance(target, Object | str):
+            selection = self.select(target)._selection
             self._apply_each({"command": command, **keys}, len(selection), selection)
         else:
             self.apply({"command": command, "object": target, **keys})
@@ -43,8 +43,8 @@ class Commanding(Listening):
     def create(self, type: str, **keys: Any) -> Object:
         """Creates an object, which is there at once.
 
-        `type` is a definition's path or a DIS entity type. The keys are those of a scenario's
-        `[[entity]]`, such as `name`, `force`, `at`, `heading`, `speed`, `plan`, `points` and `set`.
+        `type` is a definition's path or a DIS entity type. The keys are those of the `create`
+        command, such as `name`, `force`, `at`, `heading`, `speed`, `plan`, `points` and `set`.
         """
         created = self.apply({**request(type, keys), "command": "create"})
         assert created is not None

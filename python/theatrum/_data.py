@@ -29,6 +29,8 @@ Force: TypeAlias = Literal["friendly", "opposing", "neutral", "other"]
 Kind: TypeAlias = Literal["entity", "unit", "waypoint", "route", "area", "marker", "static", "body"]
 Rows: TypeAlias = tuple[Any, list[tuple[str, Any]]]
 
+MOST_DEPTH = 64
+
 
 def refuse_change(*_: object, **__: object) -> NoReturn:
     raise ReadOnlyError(
@@ -74,6 +76,8 @@ def position(at: Any) -> Any:
     if hasattr(at, "_handle"):
         return dict(zip("xyz", at.position, strict=True))
     if isinstance(at, tuple | list | np.ndarray):
+        if isinstance(at, np.ndarray) and at.ndim != 1:
+            raise InvalidError("a table of numbers is not a position", "give (lats, lons)")
         if len(at) not in (2, 3):
             remedy = 'give (lat, lon), (lat, lon, alt), or a dict such as {"east": 1, "north": 2}'
             raise InvalidError(f"{len(at)} values are not a position", remedy)
@@ -100,7 +104,7 @@ def request(type: Any, keys: Mapping[str, Any]) -> dict[str, Any]:
     written = {"type": type, **keys}
     if "at" in written:
         written["at"] = position(written["at"])
-    if isinstance(written.get("points"), list | tuple):
+    if isinstance(written.get("points"), list | tuple | np.ndarray):
         written["points"] = [position(point) for point in written["points"]]
     if "plan" in written:
         written["plan"] = steps(written["plan"])
@@ -118,13 +122,14 @@ def rows(data: Any, count: int) -> Rows:
                 raise InvalidError(cause, "give an array with one for each, or one plain value")
             columns.append((pointer, np.asarray(value)))
             return None
-        # What is nested too deeply is refused later.
-        if isinstance(value, Mapping) and depth < 64:
+        if depth > MOST_DEPTH:
+            raise InvalidError(f"values are nested past {MOST_DEPTH} levels", "flatten them")
+        if isinstance(value, Mapping):
             return {
                 key: visit(item, f"{pointer}/{_escaped(key)}", depth + 1)
                 for key, item in value.items()
             }
-        if isinstance(value, list | tuple) and depth < 64:
+        if isinstance(value, list | tuple):
             return [visit(item, f"{pointer}/{key}", depth + 1) for key, item in enumerate(value)]
         return value
 

@@ -119,6 +119,8 @@ def resume(checkpoint: Checkpoint, **options: Unpack[Options]) -> Simulation:
     It has that one's behaviours, components and predicates. A `seed` decides the random numbers
     from here on, and only keys of `dis` can be `set`.
     """
+    if not isinstance(checkpoint, Checkpoint):
+        raise TypeError(f"{checkpoint!r} is not a Checkpoint; `load` opens a checkpoint's file")
     options = {**checkpoint._kinds, **options}
     return _start(builder_of(options).resume(checkpoint._native), options)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar, overload
@@ -235,8 +234,9 @@ class Objects(Sequence[Object]):
     def __getitem__(self, index: Any) -> Object | Objects:
         selection = self._selection
         if isinstance(index, int | np.integer):
-            row = range(len(selection))[operator.index(index)]
-            return Object(self.world, selection.handle(row))
+            if not -len(selection) <= index < len(selection):
+                raise IndexError(f"there is no row {index} among {len(selection)} objects")
+            return Object(self.world, selection.handle(int(index) % len(selection)))
         return Selected(self.world, selection.take(np.arange(len(selection))[index].tolist()))
 
     def __iter__(self) -> Iterator[Object]:

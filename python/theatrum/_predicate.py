@@ -62,11 +62,17 @@ class Predicate:
         """It passes the function that has this name under the option `predicates`."""
         return cls(name)
 
+    def _joined(self, how: str, other: PredicateLike) -> Predicate:
+        # A long chain stays flat, and so within the limit on nesting.
+        is_chain = isinstance(self._written, dict) and self._written.keys() == {how}
+        earlier = self._written[how] if is_chain else [self._written]
+        return Predicate({how: [*earlier, written(other)]})
+
     def __and__(self, other: PredicateLike) -> Predicate:
-        return Predicate({"all": [self._written, written(other)]})
+        return self._joined("all", other)
 
     def __or__(self, other: PredicateLike) -> Predicate:
-        return Predicate({"any": [self._written, written(other)]})
+        return self._joined("any", other)
 
     def __invert__(self) -> Predicate:
         return Predicate({"not": self._written})
@@ -84,6 +90,8 @@ class Caller:
     def __init__(self, test: Test) -> None:
         from ._world import World
 
+        if not callable(test):
+            raise TypeError(f"the predicate {test!r} is not a function")
         self._test = test
         self._world = World
 

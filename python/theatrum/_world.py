@@ -121,6 +121,8 @@ class World:
 
     def select(self, objects: Iterable[Object | str]) -> Objects:
         """These objects, in this order, to read as arrays or to command together."""
+        if isinstance(objects, Objects):
+            return Selected(self, objects._selection)
         return Selected(self, _native.Selection([self._handle_of(key) for key in objects]))
 
     def list(self, predicate: PredicateLike, every: float | None = None) -> List:
@@ -133,6 +135,8 @@ class World:
 
     def within(self, region: Region) -> Objects:
         """Exactly the objects in a region. A route or an area is in it if any part of that is."""
+        if not isinstance(region, Region):
+            raise TypeError(f"{region!r} is not a Region, such as Region.sphere(centre, radius)")
         return Selected(self, self._view.within(region._written))
 
     def line_of_sight(self, start: Position, end: Position) -> bool:

@@ -12,9 +12,10 @@ use theatrum::{Application, Diagnostic, Diagnostics, Fault, Simulation};
 use theatrum_core::Catalog;
 
 use crate::builder::Builder;
-use crate::engine::{Engine, Running};
+use crate::engine::Engine;
 use crate::errors::{Failure, Outcome};
 use crate::loan;
+use crate::running::Running;
 
 /// Python is asked this often whether to stop.
 const GLANCE: Duration = Duration::from_millis(20);

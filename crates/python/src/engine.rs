@@ -1,21 +1,22 @@
 //! Stepping a simulation and commanding it.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
-use theatrum::{Command, ConnectionId, Error, Fault, Forks, Simulation, Value, World, json};
+use theatrum::{Error, Fault, Forks, Simulation, Value, json};
 use theatrum_core::MAX_OBJECTS;
 
 use crate::acts::event_kind;
 use crate::arrays::Selection;
 use crate::behaviour::Parcel;
 use crate::builder::Checkpoint;
-use crate::errors::Outcome;
-use crate::history::{History, Log};
+use crate::errors::{Failure, Outcome};
+use crate::history::History;
 use crate::home::Home;
 use crate::notices::{self, Notice, Notices, Subscription};
+use crate::running::Running;
 use crate::values::{self, Handle, Rows};
 use crate::view::View;
 use crate::viewer::Viewer;
@@ -23,65 +24,6 @@ use crate::{fields, lock, predicates};
 
 /// Stepping comes back to Python this often, for Ctrl-C and for other threads.
 const SLICE: Duration = Duration::from_millis(20);
-
-/// A simulation, with those who follow its frames.
-pub struct Running {
-    pub simulation: Simulation,
-    logs: Vec<Weak<Mutex<Log>>>,
-    connection: Option<ConnectionId>,
-    viewer: Option<Viewer>,
-    /// Whether an application has lent it to a callback.
-    pub is_lent: bool,
-    /// When the events of the last frame, or exchange, happened.
-    event_time: f64,
-}
-
-impl Running {
-    pub fn step(&mut self) -> Result<(), Error> {
-        self.followed(Simulation::step)
-    }
-
-    fn followed(&mut self, work: fn(&mut Simulation) -> Result<(), Error>) -> Result<(), Error> {
-        self.check_is_own()?;
-        let time = self.simulation.time();
-        work(&mut self.simulation)?;
-        self.event_time = time;
-        self.viewer.iter_mut().for_each(|viewer| viewer.follow(&self.simulation, time));
-        note_in(&mut self.logs, &self.simulation, time);
-        Ok(())
-    }
-
-    /// Notes a frame that began at this time, and that an application has run.
-    pub fn note_frame(&mut self, world: &World, time: f64) {
-        self.event_time = time;
-        note_in(&mut self.logs, world, time);
-    }
-
-    fn check_is_own(&self) -> Result<(), Fault> {
-        let refusal = || Fault::new("an application runs this simulation", "only give it commands");
-        if self.is_lent { Err(refusal()) } else { Ok(()) }
-    }
-
-    fn apply(&mut self, written: &Value) -> Result<Option<theatrum::Handle>, Error> {
-        let command = Command::read(written)?;
-        if command.is_from_network() {
-            let cause = "only a connection gives this command";
-            return Err(Fault::new(cause, "use `connect_dis`").into());
-        }
-        self.viewer.iter_mut().for_each(Viewer::note_change);
-        self.simulation.apply(command)
-    }
-}
-
-fn note_in(logs: &mut Vec<Weak<Mutex<Log>>>, world: &World, time: f64) {
-    logs.retain(|log| {
-        let Some(log) = log.upgrade() else { return false };
-        let mut log = lock(&log);
-        log.note(world.events(), time, world);
-        log.sample(world);
-        true
-    });
-}
 
 #[pyclass(module = "theatrum._native", frozen, from_py_object)]
 #[derive(Clone)]
@@ -92,13 +34,11 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(simulation: Simulation) -> Self {
-        let (logs, connection, viewer, is_lent, event_time) = Default::default();
-        let running = Running { simulation, logs, connection, viewer, is_lent, event_time };
-        Self { home: Arc::new(Home::new(running)), notices: Notices::default() }
+        Self { home: Arc::new(Home::new(Running::new(simulation))), notices: Notices::default() }
     }
 
     /// Lets other Python threads run meanwhile, as the engine's own may need to.
-    fn detached<R: Send, E: Send + Into<crate::errors::Failure>>(
+    fn detached<R: Send, E: Send + Into<Failure>>(
         &self,
         py: Python<'_>,
         work: impl FnOnce(&mut Running) -> Result<R, E> + Send,
@@ -220,7 +160,7 @@ impl Engine {
 
     fn connect_dis(&self, py: Python<'_>) -> Outcome {
         self.detached(py, |running| {
-            if running.connection.is_none() {
+            if !running.simulation.is_connected() {
                 running.connection = Some(running.simulation.connect_dis()?);
             }
             Ok::<_, Error>(())

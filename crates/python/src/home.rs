@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 
-use crate::engine::Running;
 use crate::errors::{Failure, Outcome};
+use crate::running::Running;
 use crate::{loan, lock};
 
 /// The thread that has the simulation may be waiting for this one, so no wait is for ever.

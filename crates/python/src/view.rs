@@ -4,12 +4,9 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use serde::Deserialize;
-use theatrum::geo::{Angle, Attitude, DVec3, Geodetic, LatLon, Length, Position, SightPoint, Spot};
+use theatrum::geo::{Geodetic, Position, SightPoint, Spot};
 use theatrum::physics::{JointKind, Joints, Physical, Readings};
-use theatrum::{
-    Error, Fault, Object, ObjectKind, Refresh, Region, Relation, Value, WorldView, json,
-};
+use theatrum::{Error, Fault, Object, ObjectKind, Refresh, Relation, Value, WorldView, json};
 use theatrum_core::value;
 
 use crate::arrays::{Selection, numbers_of, to_bytes};
@@ -21,6 +18,7 @@ use crate::home::Home;
 use crate::loan::Loan;
 use crate::notices::Notices;
 use crate::predicates::{self, List};
+use crate::space::{self, Volume, sound};
 use crate::values::{self, Handle};
 
 #[pyclass(module = "theatrum._native", frozen)]
@@ -29,32 +27,6 @@ pub struct View(Source);
 enum Source {
     Home(Arc<Home>, Notices),
     Loan(Loan),
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Volume {
-    Sphere { centre: Position, radius: Length },
-    Cuboid { centre: Position, size: [Length; 3], heading: Angle },
-    Segment { start: Position, end: Position, radius: Length },
-}
-
-impl Volume {
-    fn region(&self, world: &WorldView) -> Region {
-        let place = |at: &Position| at.resolve(world.surface());
-        let point = |at| place(at).to_geocentric();
-        match self {
-            Self::Sphere { centre, radius } => Region::sphere(point(centre), radius.0),
-            Self::Segment { start, end, radius } => {
-                Region::segment(point(start), point(end), radius.0)
-            }
-            Self::Cuboid { centre, size, heading } => {
-                let attitude = Attitude { heading: heading.0, pitch: 0.0, roll: 0.0 };
-                let size = DVec3::from_array(size.map(|side| side.0));
-                Region::cuboid(point(centre), attitude.to_orientation(place(centre).at), size)
-            }
-        }
-    }
 }
 
 impl View {
@@ -323,13 +295,7 @@ impl View {
 
     /// Takes a latitude and a longitude for each.
     fn heights<'py>(&self, places: &Bound<'py, PyAny>) -> Outcome<Bound<'py, PyBytes>> {
-        let (py, numbers) = (places.py(), numbers_of(places, "positions")?);
-        let places = numbers.as_chunks().0.iter().map(|[lat, lon]| LatLon::new(*lat, *lon));
-        let places: Vec<LatLon> = places.collect();
-        if let Some(place) = places.iter().find(|place| place.lat.abs() > 90.0) {
-            let cause = format!("a latitude of {} is impossible", place.lat);
-            return Err(Fault::new(cause, "are latitude and longitude swapped?").into());
-        }
+        let (py, places) = (places.py(), space::places(&numbers_of(places, "positions")?)?);
         let mut spots = vec![Spot::default(); places.len()];
         self.read(py, |world| {
             sound(py.detach(|| world.surface().spots(&places, &mut spots)), world)
@@ -341,9 +307,4 @@ impl View {
     fn hands(&self) -> Option<Hands> {
         if let Source::Loan(loan) = self.0 { Some(Hands(loan)) } else { None }
     }
-}
-
-/// Refuses an answer that may rest on terrain that could not be read.
-fn sound<T>(answer: T, world: &WorldView) -> Outcome<T> {
-    world.surface().terrain().failure().map_or(Ok(answer), |error| Err(Error::from(error).into()))
 }

@@ -6,10 +6,11 @@ use theatrum::{Error, EventKind, Fault, Forks, Handle, Object};
 use theatrum_core::Workers;
 
 use crate::arrays::{Selection, numbers_of, to_bytes};
-use crate::engine::{Engine, Running};
+use crate::engine::Engine;
 use crate::errors::Outcome;
 use crate::fields::{Field, Gauge};
 use crate::home::Process;
+use crate::running::Running;
 use crate::senses::{Levers, Sense};
 use crate::values;
 

@@ -72,6 +72,9 @@ class Episodes:
     def reset(self, world: int, random: np.random.Generator) -> None:
         engine = self.native.reset(world, int(random.integers(2**63)))
         simulation = Simulation(engine, self._template._kinds)
+        for last in self.simulations[world : world + 1]:
+            if last._viewer:
+                last._viewer.close()
         self.simulations[world : world + 1] = [simulation]
         self._steps[world] = 0
         if self._problem.on_reset:
