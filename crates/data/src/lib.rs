@@ -18,6 +18,7 @@ mod theater;
 pub use archive::{Archive, Archives, Definitions, Section, is_packed};
 pub use config::Config;
 pub use diagnostic::{Diagnostic, Diagnostics};
+pub use document::{MIRROR, in_mirror};
 pub use report::Report;
 pub use scenario::{KnownGround, SavedGround, Scenario, Settings, change_table};
 pub use schema::schema;

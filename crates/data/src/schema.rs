@@ -112,6 +112,10 @@ fn scenario_keys(registry: &Registry, generator: &mut SchemaGenerator) -> Table 
         "duration": described::<Seconds>("The simulated time after which a run ends.", generator),
         "dis": registry.schema_of("table", "dis", generator),
         "wind": registry.schema_of("component", "wind", generator),
+        "measures": {
+            "description": "The numbers that a study takes from each run, by name.", "type": "object",
+            "additionalProperties": registry.schema_of("table", "measure", generator),
+        },
         "parameters": { "description": "Values that are used as \"$name\", and that --set can change.", "type": "object" },
     })));
     let overrides = json!({

@@ -28,9 +28,7 @@ impl TerrainSite<'_> {
 
     /// Where a file is that the table names. The run will refuse to write over it.
     pub fn input_file(&mut self, written: &str) -> PathBuf {
-        let path = self.folder.join(written);
-        // A scenario from Windows works elsewhere too.
-        let path = if path.exists() { path } else { self.folder.join(written.replace('\\', "/")) };
+        let path = crate::document::path_from(self.folder, written);
         self.files.push(path.clone());
         path
     }

@@ -11,6 +11,7 @@ mod combat;
 mod entity;
 pub mod equipment;
 mod logistics;
+mod measures;
 mod movement;
 mod navigation;
 mod piloting;
@@ -24,6 +25,7 @@ use theatrum_core::{Error, Registry};
 
 pub use combat::{DAMAGED, DESTROYED, DETONATED, FIRED, Kills, Rules, blast_radius};
 pub use logistics::{EXHAUSTED, RESUPPLIED, Supplies};
+pub use measures::Measures;
 pub use movement::{CRASHED, Demand, Instruments, Wind};
 pub use piloting::{
     Controls, Dashboard, HANDED_BACK, PROMPT, RELEASED, TAKEN_OVER, dashboard, prompt,
@@ -41,6 +43,7 @@ type Reason = std::borrow::Cow<'static, str>;
 
 /// Registers every model under the name that definitions know it by.
 pub fn register(registry: &mut Registry) -> Result<(), Error> {
+    registry.describe::<measures::Written>("table", "measure");
     let modules = [
         entity::register,
         profile::register,

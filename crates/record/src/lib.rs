@@ -26,7 +26,7 @@ pub use replacing::{check_replaceable, replace_file, unwritable};
 pub use rewinding::{Past, Stretch};
 pub use setup::{Basis, Setup};
 pub use summary::{FrameMilliseconds, FrameTimes, Summary};
-pub use tracks::{Pose, Tracks, is_tracked, next_sample};
+pub use tracks::{Pose, Tracks, as_text, is_tracked, next_sample};
 
 /// `value` to so many decimals, and never minus zero.
 pub fn rounded(value: f64, decimals: u32) -> f64 {

@@ -117,7 +117,7 @@ fn io_error(error: csv::Error) -> io::Error {
 }
 
 /// A leading apostrophe keeps a spreadsheet from running a name as a formula.
-fn as_text(name: &str) -> Cow<'_, str> {
+pub fn as_text(name: &str) -> Cow<'_, str> {
     if name.starts_with(['\t', '\r', '\n']) || name.trim_start().starts_with(['=', '+', '-', '@']) {
         format!("'{name}").into()
     } else {

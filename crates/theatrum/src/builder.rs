@@ -8,13 +8,14 @@ use serde::de::DeserializeOwned;
 use theatrum_core::{
     Behaviour, Component, Error, Fault, Object, Predicate, Registry, Role, Test, Workers, WorldView,
 };
-use theatrum_data::{Diagnostics, Report, TerrainEngines, TerrainSite};
+use theatrum_data::{Diagnostics, KnownGround, Report, TerrainEngines, TerrainSite};
 use theatrum_geo::Terrain;
 use theatrum_models::Task;
 use theatrum_record::{Checkpoint, Recording};
 
 use crate::Simulation;
 use crate::loading::{Loader, Progress, Source};
+use crate::study::Cluster;
 
 /// Takes your own kinds and settings, and then loads any number of scenarios.
 ///
@@ -38,6 +39,10 @@ pub struct SimulationBuilder {
     pub(crate) index_filter: Option<Predicate>,
     pub(crate) own: Vec<String>,
     pub(crate) peers: usize,
+    /// That of an earlier load, which is used again if it is the same.
+    pub(crate) ground: Option<KnownGround>,
+    /// What `batch --scheduler` calls. Only the Python package has one.
+    pub(crate) cluster: Option<Cluster>,
 }
 
 impl Default for SimulationBuilder {
@@ -61,6 +66,8 @@ impl Default for SimulationBuilder {
             index_filter: None,
             own: Vec::new(),
             peers: 0,
+            ground: None,
+            cluster: None,
         }
     }
 }

@@ -27,6 +27,8 @@ mod replaying;
 mod resuming;
 mod saving;
 mod simulation;
+#[doc(hidden)]
+pub mod study;
 mod tape;
 
 #[cfg(doctest)]

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use theatrum_core::{Catalog, Command, Error, Fault, Share, Value, World, value};
 use theatrum_data::script::Script;
 use theatrum_data::{Archive, Archives, Config, Definitions, KnownGround, Report, Scenario};
+use theatrum_models::Measures;
 use theatrum_net::dis;
 
 use crate::ownership::keep_own;
@@ -110,7 +111,7 @@ impl<'a> Loader<'a> {
         progress: &mut dyn FnMut(Progress),
     ) -> Option<Simulation> {
         progress(Progress { stage: Stage::Archives, done: 0, total: 0 });
-        let mut known = None;
+        let mut known = self.builder.ground.clone();
         let scenario = match source {
             Source::Path(path) => Scenario::open(path, &self.archives(&[]), self.report),
             Source::Text(text) => Scenario::from_toml(text, self.report),
@@ -200,6 +201,10 @@ impl<'a> Loader<'a> {
             let faults = theatrum_physics::faults_in_joints(&world);
             faults.into_iter().for_each(|(owner, fault)| scenario.blame(owner, fault));
         }
+        let measures =
+            scenario.table("measures", |table| Measures::read(&value::read(table)?, &world));
+        let measures = measures.unwrap_or_default();
+        report.warnings.extend(measures.doubts());
         let portion =
             (!builder.own.is_empty()).then(|| keep_own(&builder.own, builder.peers, &mut world));
         Ok(Simulation {
@@ -215,6 +220,7 @@ impl<'a> Loader<'a> {
             input_files: Vec::new(),
             script: None,
             ground,
+            measures,
             origin: Origin::of_scenario(dis_table, self.config.text(), builder.changes.clone()),
             tap: Tap::default(),
             tape: None,

@@ -227,6 +227,7 @@ impl SavedRun {
             input_files: files,
             script: None,
             ground: None,
+            measures: Default::default(),
             origin: Origin::of_saved_run(setup),
             tap: Tap::default(),
             tape: None,

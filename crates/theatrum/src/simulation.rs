@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use theatrum_core::{ConnectionId, Error, Fault, World};
 use theatrum_data::KnownGround;
 use theatrum_data::script::Script;
+use theatrum_models::Measures;
 use theatrum_net::dis::wire::{Udp, Wire};
 use theatrum_net::dis::{DisConnection, Portion, Settings};
 
@@ -30,6 +31,7 @@ pub struct Simulation {
     /// The text that it was loaded from, and the ground, for an editor.
     pub(crate) script: Option<Script>,
     pub(crate) ground: Option<KnownGround>,
+    pub(crate) measures: Measures,
     pub(crate) origin: Origin,
     pub(crate) tap: Tap,
     pub(crate) tape: Option<Tape>,

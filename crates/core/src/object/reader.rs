@@ -88,7 +88,8 @@ impl<'a> Object<'a> {
         self.components_where(|_| true)
     }
 
-    pub(crate) fn components_where(
+    #[doc(hidden)]
+    pub fn components_where(
         self,
         wanted: impl Fn(&str) -> bool,
     ) -> impl Iterator<Item = (&'a str, u16, Value)> {

@@ -8,7 +8,7 @@ mod values;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use parts::Failure;
@@ -42,8 +42,29 @@ impl Home {
     }
 }
 
+/// A folder of this name holds copies of another machine's files, each at its whole path. So the
+/// absolute paths that those files give lead into it.
+pub const MIRROR: &str = "theatrum-mirror";
+
+/// Where a [`MIRROR`] has its copy of an absolute path.
+pub fn in_mirror(mirror: &Path, path: &Path) -> PathBuf {
+    let mut inner = PathBuf::new();
+    for step in path.components() {
+        match step {
+            Component::Normal(name) => inner.push(name),
+            Component::ParentDir => _ = inner.pop(),
+            _ => {}
+        }
+    }
+    mirror.join(inner)
+}
+
 /// Where a path leads from a folder. One written on Windows works elsewhere too.
 pub(crate) fn path_from(folder: &Path, written: &str) -> PathBuf {
+    let mirror = folder.ancestors().find(|above| above.ends_with(MIRROR));
+    if let Some(mirror) = mirror.filter(|_| Path::new(written).is_absolute()) {
+        return in_mirror(mirror, Path::new(written));
+    }
     let path = folder.join(written);
     if path.exists() { path } else { folder.join(written.replace('\\', "/")) }
 }

@@ -31,6 +31,7 @@ use theatrum_geo::{Height, LatLon};
 use crate::document::Document;
 use crate::{Diagnostic, Diagnostics};
 use content::{Body, Content, Item};
+pub use csv::cases::{Cases, read_cases};
 use report::Report;
 pub use settings::{local_noon, quoted, terrain_files};
 pub use source::recognises;

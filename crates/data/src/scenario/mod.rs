@@ -28,7 +28,7 @@ use crate::document::{Document, Home, path_from, sift};
 use crate::script::{Listing, Script};
 use crate::{Archives, Config, Diagnostic, Report, Section};
 
-const SETTINGS: [&str; 10] = [
+const SETTINGS: [&str; 11] = [
     "format",
     "name",
     "description",
@@ -39,6 +39,7 @@ const SETTINGS: [&str; 10] = [
     "parameters",
     "dis",
     "wind",
+    "measures",
 ];
 
 /// A scenario that is being loaded. Each step goes on as far as it can, and [`finish`](Self::finish)
@@ -192,6 +193,7 @@ fn read_settings(table: &Table, config: &Config) -> Result<(Shared, Settings), F
     optional::<Table>(table, "parameters")?;
     optional::<Table>(table, "dis")?;
     optional::<Table>(table, "wind")?;
+    optional::<Table>(table, "measures")?;
     let (shared, (mut world, mut visual_radius)) = (Shared::read(table)?, config.defaults());
     shared.apply(&mut world, &mut visual_radius)?;
     world.name = optional(table, "name")?.unwrap_or_else(|| "Untitled".to_owned());

@@ -8,7 +8,7 @@ use theatrum_core::value::{self, Table, Value, same_key};
 use theatrum_core::{Fault, Step};
 
 use super::node::{Form, Node};
-use super::references::rename_in;
+use super::references::{rename_in, rename_in_measures};
 use super::splices::Splicer;
 use super::{Listing, Script, fresh};
 use crate::document::find_part;
@@ -113,7 +113,7 @@ impl<'a> Draft<'a> {
         listings.filter(|listing| parts[self.locate(listing.list, listing.index).0]).collect()
     }
 
-    /// Rewrites the links, places, plans and triggers that have one of these names. `renamed` gives
+    /// Rewrites the links, places, plans, triggers and measures that have one of these names. `renamed` gives
     /// the new name of whatever a name stands for, if it has one.
     pub fn rename_references(
         &mut self,
@@ -122,20 +122,21 @@ impl<'a> Draft<'a> {
     ) -> Result<(), Fault> {
         let parameters = value::entry(self.top("parameters")?, "parameters").cloned();
         let mut through_parameters = Vec::new();
-        for listing in self.mentioning(names) {
-            let Ok(keys) = self.keys(listing) else { continue };
-            rename_in(keys, &mut |written| {
-                let Some(Value::Object(parameters)) = &parameters else { return renamed(written) };
-                let parameter = written.strip_prefix('$').map(|rest| rest.trim_matches(['{', '}']));
-                match parameter.and_then(|key| Some((key, value::entry(parameters, key)?))) {
-                    Some((key, value)) => {
-                        through_parameters.push((key.to_owned(), renamed(value.as_str()?)?));
-                        None
-                    }
-                    None => Some(renamed(&written.replace("$$", "$"))?.replace('$', "$$")),
+        let mut as_written = |written: &str| {
+            let Some(Value::Object(parameters)) = &parameters else { return renamed(written) };
+            let parameter = written.strip_prefix('$').map(|rest| rest.trim_matches(['{', '}']));
+            match parameter.and_then(|key| Some((key, value::entry(parameters, key)?))) {
+                Some((key, value)) => {
+                    through_parameters.push((key.to_owned(), renamed(value.as_str()?)?));
+                    None
                 }
-            });
+                None => Some(renamed(&written.replace("$$", "$"))?.replace('$', "$$")),
+            }
+        };
+        for listing in self.mentioning(names) {
+            self.keys(listing).into_iter().for_each(|keys| rename_in(keys, &mut as_written));
         }
+        rename_in_measures(self.top("measures")?, &mut as_written);
         for (key, name) in through_parameters {
             let top = self.top("parameters")?;
             let parameters = top.iter_mut().find(|(key, _)| same_key(key, "parameters"));

@@ -11,9 +11,9 @@ pub const LINK_KEYS: [(&str, Relation); 4] = [
     ("parent", Relation::Echelon),
 ];
 const STEP_KEYS: [&str; 3] = ["plan", "when", "steps"];
-/// The keys of steps and conditions whose text is no object's name. Any other's may be, since a
+/// The keys of steps, conditions and measures whose text is no object's name. Any other's may be, since a
 /// user's own task can name objects under any key.
-const PLAIN_KEYS: [&str; 17] = [
+const PLAIN_KEYS: [&str; 23] = [
     "do",
     "name",
     "signal",
@@ -31,6 +31,12 @@ const PLAIN_KEYS: [&str; 17] = [
     "set",
     "designation",
     "symbol",
+    "text",
+    "task",
+    "count",
+    "first",
+    "value",
+    "take",
 ];
 
 type Renamed<'a> = dyn FnMut(&str) -> Option<String> + 'a;
@@ -47,6 +53,14 @@ pub(super) fn rename_in(object: &mut Table, renamed: &mut Renamed<'_>) {
             visit(value, renamed);
         }
     }
+}
+
+/// Likewise for the measures among a scenario's keys.
+pub(super) fn rename_in_measures(scenario: &mut Table, renamed: &mut Renamed<'_>) {
+    let tables = scenario.iter_mut().filter(|(key, _)| same_key(key, "measures"));
+    let measures =
+        tables.filter_map(|(_, table)| table.as_object_mut()).flat_map(Table::values_mut);
+    measures.for_each(|measure| visit(measure, renamed));
 }
 
 /// All text in an object's plan, or in a trigger, that may be another object's name.

@@ -75,18 +75,39 @@ impl Test for Condition {
     const NAME: &'static str = "plan-condition";
 
     fn test(&self, me: Object<'_>, world: &WorldView) -> bool {
+        self.holds(Some(me), world)
+    }
+}
+
+impl Condition {
+    /// Whether any part of it names no object, and so is about that of its plan.
+    pub fn is_about_its_own(&self) -> bool {
+        match self {
+            Self::Time(_) | Self::Signal(_) => false,
+            Self::About(who, _) => who.is_none(),
+            Self::All(parts) | Self::Any(parts) => parts.iter().any(Self::is_about_its_own),
+            Self::Not(inner) => inner.is_about_its_own(),
+        }
+    }
+
+    /// For one that is in no plan.
+    pub fn holds_in(&self, world: &WorldView) -> bool {
+        self.holds(None, world)
+    }
+
+    fn holds(&self, me: Option<Object<'_>>, world: &WorldView) -> bool {
         match self {
             Self::Time(time) => world.frame() >= world.frames_in(*time),
             Self::Signal(name) => world.is_raised(name),
-            Self::About(None, fact) => fact.holds(me, world),
+            Self::About(None, fact) => me.is_some_and(|me| fact.holds(me, world)),
             // One that has been removed counts as destroyed.
             Self::About(Some(name), fact) => world.lookup(name).map_or_else(
                 || *fact == Fact::Destroyed && !world.expects(name),
                 |who| fact.holds(who, world),
             ),
-            Self::All(conditions) => conditions.iter().all(|condition| condition.test(me, world)),
-            Self::Any(conditions) => conditions.iter().any(|condition| condition.test(me, world)),
-            Self::Not(condition) => !condition.test(me, world),
+            Self::All(conditions) => conditions.iter().all(|condition| condition.holds(me, world)),
+            Self::Any(conditions) => conditions.iter().any(|condition| condition.holds(me, world)),
+            Self::Not(condition) => !condition.holds(me, world),
         }
     }
 }

@@ -10,11 +10,13 @@ mod written_condition;
 
 use std::sync::Arc;
 
+pub(crate) use condition::Condition;
 pub(crate) use context::{Ability, Context, Place, Target};
 pub(crate) use program::{CONTROLS, Program};
 pub(crate) use schema::Plan;
 use serde::{Deserialize, Serialize};
 use theatrum_core::{Error, Handle, Registry, Role};
+pub(crate) use written_condition::Written as WrittenCondition;
 
 use crate::Reason;
 use crate::tasks::Job;

@@ -44,7 +44,7 @@ const QUESTIONS: [&str; 21] = [
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(rename = "Condition")]
-pub(super) struct Written {
+pub(crate) struct Written {
     /// The clock has reached this: a time since the start, a time of day in UTC, or a date and time.
     time: Option<Value>,
     /// This signal is raised.

@@ -168,6 +168,8 @@ pub(super) enum Action {
     Import(super::import::Options),
     /// Writes a recording as CSV tracks, an event log, GeoJSON or Tacview ACMI
     Export(super::export::Options),
+    /// Runs a study: a scenario on many seeds and with keys varied, to a CSV and a report
+    Batch(super::batch::Options),
     /// Answers questions about elevation files
     Terrain(super::terrain::Options),
     /// Measures how fast this machine runs a standard workload
@@ -362,7 +364,7 @@ fn file(text: &str) -> Result<PathBuf, String> {
     (!["", "-"].contains(&text)).then(|| text.into()).ok_or_else(remedy)
 }
 
-fn duration(text: &str) -> Result<f64, String> {
+pub(super) fn duration(text: &str) -> Result<f64, String> {
     match text.parse::<Seconds>() {
         Ok(Seconds(seconds)) if (0.0..=1e9).contains(&seconds) => Ok(seconds),
         Ok(_) => Err("write a time from 0 to a billion seconds".to_owned()),

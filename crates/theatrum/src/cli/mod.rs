@@ -5,6 +5,7 @@
 
 mod acmi;
 mod arguments;
+mod batch;
 mod bench;
 mod capture;
 mod check;
@@ -110,6 +111,7 @@ impl SimulationBuilder {
             Action::New(options) => new::run(&options, &self.registry),
             Action::Import(options) => import::run(&options),
             Action::Export(options) => export::run(&self, &options),
+            Action::Batch(options) => batch::run(self, options),
             Action::Terrain(options) => terrain::run(&options),
             Action::Bench(options) => bench::run(self, &options),
         }

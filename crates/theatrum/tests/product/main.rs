@@ -36,6 +36,7 @@ mod showpieces;
 mod stored;
 mod stream;
 mod streamed_bodies;
+mod studies;
 mod support;
 mod tasks;
 mod terrain_files;

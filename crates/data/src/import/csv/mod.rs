@@ -1,5 +1,6 @@
 //! A table of entities, however a spreadsheet has saved it.
 
+pub(super) mod cases;
 mod cells;
 mod headings;
 mod layout;
