@@ -34,6 +34,7 @@ from ._native import VERSION as __version__
 from ._objects import JointState, List, Object, Objects
 from ._predicate import Predicate
 from ._simulation import Checkpoint, Simulation
+from ._studies import Study, batch
 from ._viewer import Viewer
 from ._world import Region, Spot, World
 
@@ -65,12 +66,14 @@ __all__ = [
     "Simulation",
     "Spot",
     "StaleError",
+    "Study",
     "Subscription",
     "Tick",
     "UnknownNameError",
     "Viewer",
     "World",
     "__version__",
+    "batch",
     "empty",
     "load",
     "load_toml",

@@ -7,13 +7,13 @@ import os
 import signal
 import sys
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NoReturn, TypedDict, Unpack, cast
 
 from . import _native
 from ._behaviour import Behaviour
 from ._data import toml, whole
-from ._errors import InvalidError, unknown
+from ._errors import InvalidError, require, unknown
 from ._group import GroupBehaviour
 from ._predicate import Caller, Test
 from ._runner import GroupRunner, Runner
@@ -129,9 +129,16 @@ def run_command_line(
     arguments: Sequence[str] | None = None, **options: Unpack[Options]
 ) -> NoReturn:
     """Is the whole `theatrum` command, with these behaviours and other options, and then exits."""
+
+    def share(address: str, study: _native.Study) -> Iterator[None]:
+        require("distributed", "dask")
+        from ._dask import share_at
+
+        return share_at(address, study, kinds_of(options))
+
     builder = builder_of(options)
     # Python's handler would hold Ctrl-C back until the command had ended.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.stdout.flush()
     given = sys.argv[1:] if arguments is None else arguments
-    sys.exit(builder.run_command_line(["theatrum", *given]))
+    sys.exit(builder.run_command_line(["theatrum", *given], share))

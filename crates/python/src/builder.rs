@@ -14,7 +14,7 @@ use crate::behaviour::{Script, Scripted};
 use crate::engine::Engine;
 use crate::errors::{self, Outcome};
 use crate::group::{Member, Membership};
-use crate::{predicates, values};
+use crate::{predicates, studies, values};
 
 #[pyclass(module = "theatrum._native", frozen)]
 pub struct Builder(pub SimulationBuilder);
@@ -124,8 +124,9 @@ impl Builder {
     }
 
     /// Gives the exit status.
-    fn run_command_line(&self, py: Python<'_>, arguments: Vec<OsString>) -> u8 {
-        let status = py.detach(|| self.0.clone().run_command_line_with(arguments));
+    fn run_command_line(&self, py: Python<'_>, arguments: Vec<OsString>, share: Py<PyAny>) -> u8 {
+        let builder = self.0.clone().cluster(studies::cluster(share));
+        let status = py.detach(|| builder.run_command_line_with(arguments));
         errors::print_carried(py);
         (0..=u8::MAX).find(|number| ExitCode::from(*number) == status).unwrap_or(1)
     }

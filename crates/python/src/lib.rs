@@ -26,6 +26,7 @@ mod predicates;
 mod running;
 mod senses;
 mod space;
+mod studies;
 mod values;
 mod view;
 mod viewer;
@@ -47,6 +48,7 @@ mod _native {
         loan::end_calls,
         notices::Subscription,
         predicates::List,
+        studies::{Runner, Study},
         values::{Handle, check_data},
         view::View,
         worlds::Worlds,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use clap::{Args, value_parser};
 use theatrum_core::Fault;
 use theatrum_data::{Diagnostic, Diagnostics};
+use theatrum_geo::Seconds;
 
 use super::arguments::{DataOptions, duration};
 use super::console::{self, Progress};
@@ -61,6 +62,7 @@ pub(super) fn run(builder: SimulationBuilder, options: Options) -> Result<(), Di
     let builder =
         threads.into_iter().map(usize::from).fold(data.apply(builder), SimulationBuilder::threads);
     let seeds = seeds.map(|Seeds(seeds)| seeds).unwrap_or_default();
+    let duration = duration.map(Seconds);
     let design =
         Design::of(Plan { scenario, seeds, vary, cases_file: cases, duration, ..Plan::default() })?;
     let (Some(output), None) = (output, row) else {

@@ -8,6 +8,7 @@ use theatrum_core::Fault;
 use theatrum_core::value::same_key;
 use theatrum_data::Diagnostic;
 use theatrum_data::import::{Cases, read_cases};
+use theatrum_geo::Seconds;
 
 const MOST_RUNS: usize = 1_000_000;
 
@@ -26,7 +27,7 @@ pub struct Plan {
     /// Or else the headings and rows of such a table.
     pub cases: Vec<Vec<String>>,
     /// In place of the scenario's.
-    pub duration: Option<f64>,
+    pub duration: Option<Seconds>,
 }
 
 /// Runs are numbered from 0, case by case.
@@ -52,6 +53,11 @@ impl Design {
     /// Lays out the runs.
     pub fn of(plan: Plan) -> Result<Self, Diagnostic> {
         let Plan { scenario, seeds, vary, cases_file, cases, duration } = plan;
+        let duration = duration.map(|Seconds(seconds)| seconds);
+        if duration.is_some_and(|seconds| !(0.0..=1e9).contains(&seconds)) {
+            let remedy = "give a time from 0 to a billion seconds";
+            return Err(Fault::new("the study's duration is out of range", remedy).into());
+        }
         let Cases { mut keys, mut rows } = match (&cases_file, cases.split_first()) {
             (Some(file), _) => read_cases(file)?,
             (None, Some((keys, rows))) => Cases { keys: keys.clone(), rows: rows.to_vec() },
