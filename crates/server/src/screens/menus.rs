@@ -84,6 +84,8 @@ enum Page {
 enum MenuAction {
     Back,
     TakeOver,
+    HandBack,
+    Debrief,
 }
 
 fn folded(name: &str) -> String {

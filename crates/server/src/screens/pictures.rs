@@ -14,7 +14,13 @@ use utoipa::ToSchema;
 use super::LANE;
 use crate::failure::Failure;
 
-const SHIPPED: [&[u8]; 0] = [];
+/// The viewer's `pictures` script renders them.
+const SHIPPED: [&[u8]; 4] = [
+    include_bytes!("pictures/jets.jpg"),
+    include_bytes!("pictures/valley.jpg"),
+    include_bytes!("pictures/port.jpg"),
+    include_bytes!("pictures/bay.jpg"),
+];
 const CONTENT_TYPES: [(&str, &str); 4] =
     [("jpg", "image/jpeg"), ("jpeg", "image/jpeg"), ("png", "image/png"), ("webp", "image/webp")];
 const MOST_BYTES: u64 = 32 << 20;

@@ -152,6 +152,5 @@ fn going_round_leaks_no_thread_socket_file_or_memory() {
     let before = rest();
     (0..6).for_each(|_| _ = round());
     let (growth, size) = (rest() - before, loaded.2 - empty);
-    eprintln!("MEASURED {growth} {size} {before}");
     assert!(growth < size, "six rounds kept {growth} kB, and one needs {size} kB");
 }

@@ -107,10 +107,8 @@ fn the_users_pictures_replace_the_shipped_ones() {
     let served = Served::in_folder(small(), &[]);
     let pictures = served.get("/pictures");
     let count = pictures["count"].as_u64().unwrap();
-    assert!(
-        (0..count)
-            .all(|number| served.bytes(&format!("/pictures/{number}")).1.starts_with(b"\xff\xd8"))
-    );
+    let is_jpeg = |number| served.bytes(&format!("/pictures/{number}")).1.starts_with(b"\xff\xd8");
+    assert!(count >= 3 && (0..count).all(is_jpeg));
     assert_eq!(served.bytes(&format!("/pictures/{count}")).0, 404);
 
     let folder = std::path::Path::new(pictures["folder"].as_str().unwrap());

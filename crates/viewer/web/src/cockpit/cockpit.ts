@@ -55,6 +55,12 @@ export class Cockpit {
     return selected && this.mayTake(selected) ? selected.id : (this.shown?.id ?? seat.player);
   }
 
+  /** Whether `toggle` has a vehicle that can be driven. */
+  get canToggle(): boolean {
+    const object = this.session.elements.get(this.candidate ?? "")?.object;
+    return object !== undefined && this.mayTake(object);
+  }
+
   get picture(): SeatPicture | undefined {
     const { state, hands } = this.seat;
     if (!state?.dashboard || !state.pose) return undefined;

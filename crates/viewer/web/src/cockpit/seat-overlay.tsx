@@ -11,8 +11,13 @@ import "./cockpit.css";
 
 const hinted = (title: string, action: string) => `${title} (${input.labelOf(action)})`;
 
+interface Props {
+  session: Session;
+  onMenu(): void;
+}
+
 /** What lies over all views: the seat's buttons, and the scenario's prompt. */
-export function SeatOverlay({ session }: { session: Session }) {
+export function SeatOverlay({ session, onMenu }: Props) {
   const { cockpit } = session;
   const { seat, isFilling, pane } = cockpit;
   useSignals([cockpit.changed, seat.promptChanged, input.changed]);
@@ -21,9 +26,9 @@ export function SeatOverlay({ session }: { session: Session }) {
   }, [isFilling]);
   return (
     <>
-      {pane && <SeatBar session={session} />}
+      {pane && <SeatBar session={session} onMenu={onMenu} />}
       {seat.prompt && (
-        <p class="prompt" role="note" aria-label="Prompt" aria-live="polite">
+        <p class="scenario-prompt" role="note" aria-label="Prompt" aria-live="polite">
           {piecesOf(seat.prompt, (action) => input.labelOf(action)).map((piece, index) =>
             "key" in piece ? <kbd key={index}>{piece.key}</kbd> : piece.text,
           )}
@@ -33,7 +38,7 @@ export function SeatOverlay({ session }: { session: Session }) {
   );
 }
 
-function SeatBar({ session }: { session: Session }) {
+function SeatBar({ session, onMenu }: Props) {
   const { cockpit, elements } = session;
   const { seat, isFilling } = cockpit;
   useSignals([cockpit.changed, input.changed, loudness.changed]);
@@ -86,9 +91,14 @@ function SeatBar({ session }: { session: Session }) {
           {isFilling ? "Map" : "Full view"} <kbd>{input.labelOf("panels")}</kbd>
         </button>
         {isFilling && (
-          <button type="button" onClick={() => session.shortcuts.run("?")}>
-            Keys <kbd>?</kbd>
-          </button>
+          <>
+            <button type="button" onClick={() => session.shortcuts.run("?")}>
+              Keys <kbd>?</kbd>
+            </button>
+            <button type="button" onClick={onMenu}>
+              Menu <kbd>{input.labelOf("menu")}</kbd>
+            </button>
+          </>
         )}
       </div>
     </section>

@@ -38,11 +38,16 @@ export interface Entry {
   run?: Command[] | null;
   menu?: string | null;
   page?: PageName | null;
-  action?: "back" | "take-over" | null;
+  action?: "back" | "take-over" | "hand-back" | "debrief" | null;
+}
+
+export interface Menu {
+  title: string | null;
+  entries: Entry[];
 }
 
 export interface Menus {
-  menus: Record<string, { title: string | null; entries: Entry[] }>;
+  menus: Record<string, Menu>;
   file: string | null;
   faults: FileFault[];
 }

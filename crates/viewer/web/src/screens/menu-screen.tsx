@@ -46,7 +46,7 @@ export function MenuScreen({ shell }: { shell: Shell }) {
 
 function Menu({ shell, name }: { shell: Shell; name: string }) {
   const { menus, session } = shell;
-  const menu = menus?.menus[name];
+  const menu = shell.menuNamed(name);
   const isPause = name === "pause" && session !== undefined;
   const title = (isPause && shell.isShared ? "The exercise goes on" : menu?.title) ?? "";
   return (

@@ -6,6 +6,7 @@ import {
   type Entry,
   fetchMenus,
   followScreen,
+  type Menu,
   type Menus,
   type PageName,
   type ScreenState,
@@ -109,7 +110,7 @@ export class Shell {
   /** Whether an entry has any use now. */
   offers({ when, action }: Entry): boolean {
     const { session, status } = this;
-    if (action === "take-over") return false;
+    if (action && action !== "back" && !this.actions()[action]) return false;
     if (when === "scenario") return status?.read_only === null;
     return !when || session?.traveller.isReplay === (when === "replay");
   }
@@ -120,6 +121,18 @@ export class Shell {
     else if (menu) this.go({ menu });
     else if (page) this.go({ page });
     else if (action === "back") this.back();
+    else if (action) {
+      this.actions()[action]?.();
+      this.resume();
+      this.update();
+    }
+  }
+
+  /** The menu to show under this name. */
+  menuNamed(name: string): Menu | undefined {
+    const all = this.menus?.menus;
+    const isOver = name === "pause" && this.status?.has_ended && !this.session?.traveller.isReplay;
+    return (isOver ? all?.ended : undefined) ?? all?.[name];
   }
 
   /** Sends commands in turn. It asks first if they would leave unsaved edits behind. */
@@ -147,12 +160,38 @@ export class Shell {
     }
   }
 
+  /** Those that can be done now. */
+  private actions(): Partial<Record<NonNullable<Entry["action"]>, () => void>> {
+    if (!this.session) return {};
+    const { cockpit, debrief } = this.session;
+    const toggle = cockpit.canToggle ? () => cockpit.toggle() : undefined;
+    return {
+      [cockpit.seat.isHeld ? "hand-back" : "take-over"]: toggle,
+      debrief: () => {
+        cockpit.seat.leave();
+        debrief.show(true);
+      },
+    };
+  }
+
+  /** A view that fills the window hides all else that tells of a run's end. */
+  private watchForEnd({ cockpit }: Session): void {
+    let wasStill = true;
+    cockpit.seat.advanced.listen(async () => {
+      const isStill = cockpit.seat.state?.speed === 0;
+      const hasStopped = isStill && !wasStill;
+      wasStill = isStill;
+      if (!hasStopped || !cockpit.isFilling) return;
+      if ((await fetchStatus().catch(() => undefined))?.has_ended) this.pause();
+    });
+  }
+
   private async cancel(): Promise<void> {
     await send({ command: "leave" }).catch(() => {});
   }
 
   private resume(): void {
-    if (this.hasPaused) this.session?.command({ command: "resume" });
+    if (this.hasPaused && !this.status?.has_ended) this.session?.command({ command: "resume" });
     [this.way, this.hasPaused] = [[], false];
   }
 
@@ -174,6 +213,7 @@ export class Shell {
   private async enter(): Promise<void> {
     const session = this.openSession();
     [this.session, this.way] = [session, []];
+    this.watchForEnd(session);
     await firstPicture(session);
     this.hasPicture = true;
     this.update();

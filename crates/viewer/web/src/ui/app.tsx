@@ -40,7 +40,7 @@ export function App({ session, extension, onMenu }: Props) {
         <EmptyWorld session={session} />
         {!isSplit && !debrief.isOpen && <Inspector session={session} extension={extension} />}
         <NetworkPanel network={session.network} />
-        <SeatOverlay session={session} />
+        <SeatOverlay session={session} onMenu={onMenu} />
         <div class="messages">
           <WarningList warnings={session.warnings} />
           <Banner session={session} />

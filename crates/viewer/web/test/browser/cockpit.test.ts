@@ -5,7 +5,14 @@ import { join, resolve } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
 import type { SeatState } from "../../src/cockpit/protocol";
-import { CONFIG_HOME, eventually, launchBrowser, PATIENCE_MS, startTheatrum } from "./harness";
+import {
+  CONFIG_HOME,
+  eventually,
+  launchBrowser,
+  PATIENCE_MS,
+  simulationShown,
+  startTheatrum,
+} from "./harness";
 
 const KNOTS = 1852 / 3600;
 /** Software WebGL would take both cores for a picture that these tests hardly look at. */
@@ -32,9 +39,33 @@ const PLUG_IN = `pads[0] = {
 
 type Flying = NonNullable<SeatState["dashboard"]>;
 
-function until(page: Page, what: string, holds: (dashboard: Flying) => boolean): Promise<Flying> {
+const YARD = `format = 1
+terrain.engine = "flat"
+[[entity]]
+name = "Truck"
+type = "sim:vehicles.ground.truck"
+player = true
+at = { east = 0, north = 0 }
+[[trigger]]
+when = { signal = "done" }
+steps = [{ do = "end", reason = "it is done" }]
+`;
+
+/** The page's content security policy forbids `waitForFunction` to evaluate a text. */
+const comesTrue = (page: Page, expression: string) =>
+  eventually(expression, async () => {
+    await page.waitForTimeout(10);
+    return Boolean(await page.evaluate(expression));
+  });
+
+function until(
+  page: Page,
+  what: string,
+  holds: (dashboard: Flying) => boolean,
+  pass = () => page.waitForTimeout(20),
+): Promise<Flying> {
   return eventually(what, async () => {
-    await page.waitForTimeout(20);
+    await pass();
     const dashboard = await page.evaluate<Flying | undefined>("window.seatState?.dashboard");
     assert.ok(!dashboard?.warnings.includes("destroyed"), `It crashed before ${what}.`);
     return dashboard && holds(dashboard) && dashboard;
@@ -53,45 +84,54 @@ test("flying in a browser", { timeout: 5 * PATIENCE_MS }, async (t) => {
     page.on("pageerror", (error) => errors.push(error));
     await page.addInitScript(INSTRUMENTS);
     await page.goto(theatrum.address);
-    await page.getByRole("button", { name: "Instant action" }).waitFor();
+    const button = (name: string) =>
+      page.locator(".front").getByRole("button", { name, exact: true });
     const ask = async (route: string, body?: object) => {
       const options = body && { method: "POST", body: JSON.stringify(body) };
       const response = await fetch(`${theatrum.address}api/v1/${route}`, options);
       assert.ok(response.ok, route);
       return response.json();
     };
-    /** The take-off run is long, and nothing happens in it. */
+    /** Steps the clock, so that a page on a busy machine cannot be left behind by its aircraft. */
+    const fly = (what: string, frames: number, holds: (dashboard: Flying) => boolean) =>
+      until(page, what, holds, async () => {
+        const { frame } = await ask("commands", { command: "step", frames });
+        await comesTrue(page, `seatState.frame >= ${frame + frames}`);
+      });
     const roll = async () => {
-      await ask("commands", { command: "speed", factor: 5 });
-      await until(page, "100 knots", ({ speed }) => speed > 100 * KNOTS);
-      await ask("commands", { command: "speed", factor: 1 });
-      await until(page, "150 knots", ({ speed }) => speed > 150 * KNOTS);
+      await fly("full throttle", 1, ({ controls }) => controls.throttle === 1);
+      await fly("150 knots", 60, ({ speed }) => speed > 150 * KNOTS);
     };
     const seated = async () => {
-      await page.waitForFunction("window.seatState?.is_held && seatState.speed > 0");
+      await comesTrue(page, "window.seatState?.is_held && seatState.speed > 0");
       assert.ok((await until(page, "the seat", (it) => it.is_controlled)).flight?.on_ground);
     };
-    return { theatrum, page, ask, roll, seated };
+    return { theatrum, page, button, ask, fly, roll, seated };
   };
 
   await t.test("keys go from the menu into the air, and the recording verifies", async () => {
-    const { theatrum, page, ask, roll, seated } = await open("--record", "flight.mcap");
+    const { theatrum, page, button, ask, fly, roll, seated } = await open(
+      "--record",
+      "flight.mcap",
+    );
     const { keyboard } = page;
+    await button("Instant action").waitFor();
     await keyboard.press("Enter");
     await seated();
     assert.deepEqual(await page.getByRole("note").locator("kbd").allTextContents(), ["W", "↓"]);
     assert.deepEqual(await page.locator(".globe").boundingBox(), { x: 0, y: 0, ...SMALL });
     await keyboard.down("w");
-    await until(page, "full throttle", ({ controls }) => controls.throttle === 1);
-    await keyboard.up("w");
     await roll();
+    await keyboard.up("w");
     await keyboard.down("ArrowDown");
-    await until(page, "the lift-off", ({ flight }) => flight?.on_ground === false);
+    await fly("the stick back", 1, ({ controls }) => controls.pitch > 0.7);
+    await fly("the lift-off", 30, ({ height }) => height > 5);
     await keyboard.up("ArrowDown");
     await keyboard.press("g");
-    await until(page, "the climb", ({ height, controls }) => height > 30 && !controls.gear);
+    await fly("the climb", 30, ({ height, controls }) => height > 30 && !controls.gear);
 
     await page.close();
+    await ask("commands", { command: "resume" });
     await eventually("the autopilot take over", async () => {
       const { components } = await ask("objects/Lead");
       return components.every(({ name }: { name: string }) => name !== "controls");
@@ -105,31 +145,64 @@ test("flying in a browser", { timeout: 5 * PATIENCE_MS }, async (t) => {
   });
 
   await t.test("so does a gamepad, and unplugging it hands over to the autopilot", async () => {
-    const { theatrum, page, roll, seated } = await open();
-    const hold = (button: number, value: number) =>
-      page.evaluate(`pads[0].buttons[${button}].value = ${value}`);
+    const { theatrum, page, button, fly, roll, seated } = await open();
+    await button("Instant action").waitFor();
+    const hold = (index: number, value: number) =>
+      page.evaluate(`pads[0].buttons[${index}].value = ${value}`);
     const [A, RT] = [0, 7];
     await page.evaluate(PLUG_IN);
     await eventually("the choice", async () => {
       await page.evaluate(`pads[0].buttons[${A}].value ^= 1`);
       await page.waitForTimeout(100);
-      return !(await page.getByRole("button", { name: "Instant action" }).isVisible());
+      return !(await button("Instant action").isVisible());
     });
     await hold(A, 0);
     await seated();
     const named = await page.getByRole("note").locator("kbd").allTextContents();
     assert.deepEqual(named, ["RT", "left stick back"]);
     await hold(RT, 1);
-    await until(page, "full throttle", ({ controls }) => controls.throttle === 1);
     await roll();
     await page.evaluate("pads[0].axes[1] = 0.7");
-    await until(page, "the climb", ({ height }) => height > 30);
+    await fly("the climb", 30, ({ height }) => height > 30);
     await page.evaluate("pads[0] = null");
-    await until(page, "the autopilot", (it) => !it.is_controlled);
+    await fly("the autopilot", 1, (it) => !it.is_controlled);
     await page.getByTestId("seat-state").getByText("Autopilot").waitFor();
     await page.close();
     await theatrum.stop();
   });
+
+  await t.test(
+    "the pause menu hands back and takes over, and the run's end opens a menu",
+    async () => {
+      writeFileSync(join(CONFIG_HOME, "yard.toml"), YARD);
+      const { theatrum, page, button, ask } = await open("run", "yard.toml");
+      const isControlled = (wanted: boolean) =>
+        until(page, `is_controlled ${wanted}`, (it) => it.is_controlled === wanted);
+      await simulationShown(page);
+      await isControlled(true);
+      await page
+        .getByRole("region", { name: "Seat" })
+        .getByRole("button", { name: "Menu" })
+        .click();
+      await button("Resume").waitFor();
+      assert.equal(await button("Take the controls").count(), 0);
+      await button("Hand back the controls").click();
+      await isControlled(false);
+      await page.keyboard.press("Escape");
+      await button("Take the controls").click();
+      await isControlled(true);
+
+      await ask("commands", { command: "signal", name: "done" });
+      await page.getByRole("heading", { name: "The run has ended" }).waitFor();
+      await button("Start again").click();
+      await comesTrue(page, "seatState.speed > 0 && seatState.dashboard?.is_controlled");
+      await ask("commands", { command: "signal", name: "done" });
+      await button("Debrief").click();
+      await page.getByText("Nobody has fired.").waitFor();
+      await page.close();
+      await theatrum.stop();
+    },
+  );
 
   await t.test("a key is rebound, and a faulty map is named and left alone", async () => {
     const { page } = await open();

@@ -42,6 +42,9 @@ test("a scenario is built by clicking, and its file runs headless to the same ha
   };
 
   await press("route");
+  // Another stylesheet's rule of the same name would lift the hint out of its place.
+  const hint = page.getByText("Click each point of the route");
+  assert.equal(await hint.evaluate((text) => getComputedStyle(text).position), "static");
   await mouse.click(520, 260);
   await mouse.dblclick(600, 220);
   await selects("Route 1");
