@@ -16,25 +16,27 @@ interface Props {
   onMenu(): void;
 }
 
-/** What lies over all views: the seat's buttons, and the scenario's prompt. */
+/** The seat's buttons, over all views. */
 export function SeatOverlay({ session, onMenu }: Props) {
-  const { cockpit } = session;
-  const { seat, isFilling, pane } = cockpit;
-  useSignals([cockpit.changed, seat.promptChanged, input.changed]);
+  const { isFilling, pane, changed } = session.cockpit;
+  useSignals([changed]);
   useLayoutEffect(() => {
     document.body.toggleAttribute("data-filled", isFilling);
   }, [isFilling]);
+  return pane ? <SeatBar session={session} onMenu={onMenu} /> : null;
+}
+
+/** Among the panels it has a row of its own, so that it hides nothing that it speaks of. */
+export function ScenarioPrompt({ session }: { session: Session }) {
+  const { seat } = session.cockpit;
+  useSignals([seat.promptChanged, input.changed]);
+  if (!seat.prompt) return null;
   return (
-    <>
-      {pane && <SeatBar session={session} onMenu={onMenu} />}
-      {seat.prompt && (
-        <p class="scenario-prompt" role="note" aria-label="Prompt" aria-live="polite">
-          {piecesOf(seat.prompt, (action) => input.labelOf(action)).map((piece, index) =>
-            "key" in piece ? <kbd key={index}>{piece.key}</kbd> : piece.text,
-          )}
-        </p>
+    <p class="scenario-prompt" role="note" aria-label="Prompt" aria-live="polite">
+      {piecesOf(seat.prompt, (action) => input.labelOf(action)).map((piece, index) =>
+        "key" in piece ? <kbd key={index}>{piece.key}</kbd> : piece.text,
       )}
-    </>
+    </p>
   );
 }
 

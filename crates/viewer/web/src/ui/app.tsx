@@ -1,4 +1,4 @@
-import { SeatOverlay } from "../cockpit/seat-overlay";
+import { ScenarioPrompt, SeatOverlay } from "../cockpit/seat-overlay";
 import type { Session } from "../session";
 import type { Link } from "../stream/connection";
 import type { Warnings } from "../warnings";
@@ -46,6 +46,7 @@ export function App({ session, extension, onMenu }: Props) {
           <Banner session={session} />
         </div>
       </main>
+      <ScenarioPrompt session={session} />
       <TimelineBar session={session} />
     </>
   );

@@ -47,6 +47,9 @@ type = "sim:vehicles.ground.truck"
 player = true
 at = { east = 0, north = 0 }
 [[trigger]]
+when = { time = 0 }
+steps = [{ do = "prompt", text = "Drive." }]
+[[trigger]]
 when = { signal = "done" }
 steps = [{ do = "end", reason = "it is done" }]
 `;
@@ -199,6 +202,9 @@ test("flying in a browser", { timeout: 5 * PATIENCE_MS }, async (t) => {
       await ask("commands", { command: "signal", name: "done" });
       await button("Debrief").click();
       await page.getByText("Nobody has fired.").waitFor();
+    const views = await page.getByRole("main").boundingBox();
+    const prompt = await page.getByRole("note", { name: "Prompt" }).boundingBox();
+    assert.ok(views && prompt && prompt.y >= views.y + views.height, "The prompt hides the map.");
       await page.close();
       await theatrum.stop();
     },
