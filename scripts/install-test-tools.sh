@@ -36,7 +36,10 @@ python_tools=.tools/python
 if ! cmp -s scripts/requirements.txt "$python_tools/requirements.txt"; then
   python3 -c 'import ensurepip' 2>/dev/null || install_packages "Python's venv module" python3-venv
   python3 -m venv --clear "$python_tools"
-  "$python_tools/bin/pip" install --quiet --disable-pip-version-check -r scripts/requirements.txt
+  pip=("$python_tools/bin/pip" install --quiet --disable-pip-version-check)
+  "${pip[@]}" -r scripts/requirements.txt
+  # It asks for NumPy 1, though it works with the later one that the other tools need.
+  "${pip[@]}" --no-deps opendis==1.0
   cp scripts/requirements.txt "$python_tools/"
 fi
 PATH="$PWD/$python_tools/bin:$PATH"
