@@ -202,9 +202,9 @@ test("flying in a browser", { timeout: 5 * PATIENCE_MS }, async (t) => {
       await ask("commands", { command: "signal", name: "done" });
       await button("Debrief").click();
       await page.getByText("Nobody has fired.").waitFor();
-    const views = await page.getByRole("main").boundingBox();
-    const prompt = await page.getByRole("note", { name: "Prompt" }).boundingBox();
-    assert.ok(views && prompt && prompt.y >= views.y + views.height, "The prompt hides the map.");
+      const views = await page.getByRole("main").boundingBox();
+      const prompt = await page.getByRole("note", { name: "Prompt" }).boundingBox();
+      assert.ok(views && prompt && prompt.y >= views.y + views.height, "The prompt hides the map.");
       await page.close();
       await theatrum.stop();
     },
