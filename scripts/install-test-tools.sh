@@ -2,13 +2,6 @@
 
 web=crates/viewer/web
 
-has() { command -v "$1" >/dev/null; }
-
-fail() {
-  echo "error: $1" >&2
-  exit 1
-}
-
 # Installs Debian packages. Elsewhere the user must, and the first argument says what.
 install_packages() {
   local what=$1 sudo=
@@ -18,10 +11,6 @@ install_packages() {
   $sudo apt-get update -qq
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
-
-has cargo || fail "the tests need Rust; install it with rustup"
-has npm || fail "the tests need Node 20 or later, with npm; install it"
-has python3 || fail "the tests need Python 3.11 or later; install it"
 
 cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
 cargo clippy --version >/dev/null 2>&1 || rustup component add clippy

@@ -1,10 +1,14 @@
 import os
+import signal
 from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
 
 import theatrum
+
+# A shell starts a background job with Ctrl-C ignored, and some tests need it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

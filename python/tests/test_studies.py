@@ -161,6 +161,11 @@ def test_the_guides_code_runs():
     guide = (ROOT / "docs/studies.md").read_text()
     blocks = re.findall(r"^```(\w+)\n(.*?)^```", guide, re.MULTILINE | re.DOTALL)
     Path("convoy.toml").write_text(next(text for kind, text in blocks if kind == "toml"))
-    Path("example.py").write_text("\n".join(text for kind, text in blocks if kind == "python"))
-    done = python("example.py")
-    assert done.returncode == 0 and "--set 'speed=10'" in done.stdout, done.stderr
+    printed = []
+    for code in (text for kind, text in blocks if kind == "python"):
+        Path("example.py").write_text(code)
+        done = python("example.py")
+        assert done.returncode == 0, done.stderr
+        printed.append(done.stdout)
+    local, shared = printed
+    assert "72 km/h" in shared and local.startswith(shared) and "--set 'speed=10'" in local

@@ -1,8 +1,8 @@
 //! `theatrum._native`: what the Python package needs from Rust. It is private to that package,
 //! which gives it its shape, and python/theatrum/_native.pyi describes it.
 //!
-//! Python reaches a world in one of two ways. A script takes it out of its [`home`] for the length
-//! of one method. Code that the engine calls is given a [`loan`], which ends with the call. So no
+//! Python reaches a world in one of two ways. A script takes it out of its `home` for the length
+//! of one method. Code that the engine calls is given a `loan`, which ends with the call. So no
 //! Python object holds a reference into a world, and none can outlive one.
 
 // The wall clock only decides when to come back to Python.

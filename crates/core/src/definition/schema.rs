@@ -63,7 +63,13 @@ impl Registry {
                 continue;
             };
             let mut keys = settings["properties"].as_object().cloned().unwrap_or_default();
-            all_keys.extend(keys.clone());
+            for (key, schema) in &keys {
+                // Two kinds may mean different things by one key.
+                let known = all_keys.entry(key).or_insert_with(|| schema.clone());
+                if known != schema {
+                    *known = json!({ "anyOf": [known, schema] });
+                }
+            }
             keys.insert("kind".into(), kind.clone());
             rules.push(json!({
                 "if": { "properties": { "kind": { "const": name } }, "required": ["kind"], "additionalProperties": true },

@@ -129,9 +129,9 @@ impl MenuEntry {
             _ if self.label.trim().is_empty() => {
                 return Err(Fault::new("the label is blank", "name the entry").under("label"));
             }
-            0 => return Err(Fault::new("this entry does nothing", remedy).under("label")),
+            0 => return Err(Fault::new("this entry does nothing", remedy)),
             1 => {}
-            _ => return Err(Fault::new("this entry does several things", remedy).under("label")),
+            _ => return Err(Fault::new("this entry does several things", remedy)),
         }
         if let Some(name) = &mut self.menu {
             if !menus.contains(&folded(name)) {

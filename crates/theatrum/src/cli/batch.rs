@@ -66,9 +66,8 @@ pub(super) fn run(builder: SimulationBuilder, options: Options) -> Result<(), Di
     let design =
         Design::of(Plan { scenario, seeds, vary, cases_file: cases, duration, ..Plan::default() })?;
     let (Some(output), None) = (output, row) else {
-        return Ok(console::result(
-            Runner::prove(builder, design)?.0.command_of_row(row.unwrap_or(1))?,
-        ));
+        console::result(Runner::prove(builder, design)?.0.command_of_row(row.unwrap_or(1))?);
+        return Ok(());
     };
     let no_dask = || {
         let remedy = "run: pip install \"theatrum[dask]\", and use the command that it installs";

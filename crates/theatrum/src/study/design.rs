@@ -138,7 +138,7 @@ impl Design {
         let mut seen = BTreeSet::new();
         (0..self.cases.len()).filter(move |case| {
             let is_word = |value: &&String| {
-                !value.split(' ').next().is_some_and(|first| first.parse::<f64>().is_ok())
+                value.split(' ').next().is_none_or(|first| first.parse::<f64>().is_err())
             };
             let words = self.cases[*case].values.iter().filter(is_word);
             words.filter(|word| seen.insert(*word)).count() > 0

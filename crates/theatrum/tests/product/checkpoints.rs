@@ -59,6 +59,13 @@ fn a_flight_is_resumed_exactly() {
 }
 
 #[test]
+fn the_tutorials_are_resumed_exactly() {
+    is_resumed_exactly("tutorials.command", 30.0);
+    is_resumed_exactly("tutorials.take-off", 60.0);
+    is_resumed_exactly("tutorials.land", 90.0);
+}
+
+#[test]
 fn the_robots_are_resumed_exactly() {
     is_resumed_exactly("lamp", 18.0);
     is_resumed_exactly("line", 10.0);
@@ -69,9 +76,17 @@ fn the_robots_are_resumed_exactly() {
 #[test]
 fn every_bundled_scenario_is_among_those() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../data/sim/scenarios");
-    for file in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        let call = format!("is_resumed_exactly({:?}", file.file_stem().unwrap());
-        assert!(include_str!("checkpoints.rs").contains(&call), "{file:?}");
+    let mut folders = vec![(folder, String::new())];
+    while let Some((folder, prefix)) = folders.pop() {
+        for file in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            let name = format!("{prefix}{}", file.file_stem().unwrap().display());
+            if file.is_dir() {
+                folders.push((file, name + "."));
+            } else {
+                let call = format!("is_resumed_exactly({name:?}");
+                assert!(include_str!("checkpoints.rs").contains(&call), "{file:?}");
+            }
+        }
     }
 }
 

@@ -87,8 +87,8 @@ fn menus_are_written_once_and_a_faulty_file_names_its_line_and_gives_way() {
         ("page = 'setings'", 7, "did you mean \"settings\""),
         ("pgae = 'join'", 7, "did you mean \"page\""),
         ("page = join", 7, "not valid TOML"),
-        ("", 6, "does nothing"),
-        ("page = 'join'\naction = 'back'", 6, "several things"),
+        ("", 5, "does nothing"),
+        ("page = 'join'\naction = 'back'", 5, "several things"),
     ] {
         let text = format!("{start}{last}");
         fs::write(&file, &text).unwrap();
