@@ -167,7 +167,7 @@ fn bad_controls_are_refused_and_change_nothing() {
 fn the_lesson_in_command_waits_for_each_order() {
     let mut world =
         Simulation::builder().threads(1).load("sim:scenarios.tutorials.command").unwrap();
-    for (asks_for, then) in [("Crossroads", "An enemy truck"), ("Lookout", "Target destroyed")] {
+    for (asks_for, then) in [("Town gate", "An enemy truck"), ("Lookout", "Target destroyed")] {
         world.run_for(30.0).unwrap();
         assert!(prompt(&world).unwrap().contains(asks_for));
         let order = json!({ "do": "move-to", "to": asks_for });
