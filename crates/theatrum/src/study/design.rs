@@ -152,7 +152,9 @@ fn too_many() -> Fault {
 
 fn read_seed(text: &str) -> Result<u64, Fault> {
     let remedy = "write whole numbers from 0, such as 1-100 or 1,5,9";
-    text.trim().parse().map_err(|_| Fault::new(format!("{text:?} is not a seed"), remedy))
+    // A data frame writes its numbers so, if their column has a gap.
+    let digits = text.trim().strip_suffix(".0").unwrap_or(text.trim());
+    digits.parse().map_err(|_| Fault::new(format!("{text:?} is not a seed"), remedy))
 }
 
 /// Reads `1-100` or `1,5,20-29`.

@@ -178,7 +178,7 @@ fn cases_mean_the_same_however_a_spreadsheet_saves_them() {
     let folder = ambush();
     let tables = [
         "seed,speed,entity.Gun.publish,entity.Gun.at\n4,7.5,true,\"0.01, 0.02\"\n5,,false,\n",
-        "\u{feff}sep=;\r\nseed;speed;entity.Gun.publish;entity.Gun.at;\r\n4; 7,5 ;TRUE;0.01, 0.02;\r\n;;;;\r\n5;;FALSE;;\r\n",
+        "\u{feff}sep=;\r\nseed;speed;entity.Gun.publish;entity.Gun.at;\r\n4; 7,5 ;TRUE;0.01, 0.02;\r\n;;;;\r\n5.0;;FALSE;;\r\n",
     ];
     let [clean, saved] = tables.map(|table| {
         fs::write(folder.path().join("cases.csv"), table).unwrap();
