@@ -1,8 +1,6 @@
 //! The threads that share a frame's work.
 
-use std::sync::Arc;
-
-use rayon::prelude::*;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::Fault;
 
@@ -50,23 +48,30 @@ impl Workers {
         }
     }
 
+    /// The caller works from the front while the others wake and work from the back. So short work
+    /// waits for nobody, and with two threads most items meet the same core's cache each time.
     #[doc(hidden)]
     pub fn for_each<T: Send>(
         &self,
         items: impl Iterator<Item = T>,
         work: impl Fn(T) + Sync + Send,
     ) {
-        match &self.0 {
-            Some(pool) => {
-                let items: Vec<T> = items.collect();
-                if items.len() < 2 {
-                    return items.into_iter().for_each(work);
-                }
-                // Small pieces, so that no thread is left with a long tail of work.
-                let piece = items.len() / (pool.current_num_threads() * 32) + 1;
-                pool.install(|| items.into_par_iter().with_max_len(piece).for_each(work));
-            }
-            None => items.for_each(work),
-        }
+        let Some(pool) = &self.0 else { return items.for_each(work) };
+        let mut items: Vec<_> = items.map(Some).collect();
+        // Small pieces, so that no thread is left with a long tail of work.
+        let piece = items.len() / (pool.current_num_threads() * 64) + 1;
+        let helpers = pool.current_num_threads().min(items.len()).saturating_sub(1);
+        let pieces = Mutex::new(items.chunks_mut(piece));
+        let work_from = |is_front: bool| {
+            let next = || {
+                let mut pieces = pieces.lock().unwrap_or_else(PoisonError::into_inner);
+                if is_front { pieces.next() } else { pieces.next_back() }
+            };
+            std::iter::from_fn(next).flatten().filter_map(Option::take).for_each(&work);
+        };
+        pool.in_place_scope(|scope| {
+            (0..helpers).for_each(|_| scope.spawn(|_| work_from(false)));
+            work_from(true);
+        });
     }
 }
