@@ -34,10 +34,11 @@ pub struct Member {
 type Share = (Vec<f64>, Vec<Act>);
 /// A world's address and a group.
 type Key = (usize, Arc<str>);
+type Shares = BTreeMap<(Handle, u16), Share>;
 
 thread_local! {
     /// The shares that are yet to be taken in this frame. All of a world's serial parts have one thread.
-    static WAITING: RefCell<BTreeMap<Key, BTreeMap<(Handle, u16), Share>>> =
+    static WAITING: RefCell<BTreeMap<Key, Shares>> =
         const { RefCell::new(BTreeMap::new()) };
 }
 

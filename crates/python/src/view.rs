@@ -298,7 +298,8 @@ impl View {
         let (py, places) = (places.py(), space::places(&numbers_of(places, "positions")?)?);
         let mut spots = vec![Spot::default(); places.len()];
         self.read(py, |world| {
-            sound(py.detach(|| world.surface().spots(&places, &mut spots)), world)
+            py.detach(|| world.surface().spots(&places, &mut spots));
+            sound((), world)
         })?;
         Ok(to_bytes(py, &spots, |spot| spot.height.to_ne_bytes())?)
     }
