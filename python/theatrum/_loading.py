@@ -45,6 +45,8 @@ class Options(TypedDict, total=False):
     """Functions of an object, by the names that plans and `Predicate.named` give."""
     application: tuple[int, int] | None
     """The site and application numbers of its objects' network identities."""
+    hla_adapter: Path | None
+    """The library through which `connect_hla` reaches an RTI."""
     own: Sequence[str]
     """The forces and units to simulate, of a scenario that several engines share."""
     peers: int
@@ -59,7 +61,7 @@ def builder_of(options: Options) -> _native.Builder:
         if isinstance(plain[key], str | os.PathLike):
             raise InvalidError(f"{key} is not a list", f"write {key}=[{plain[key]!r}]")
         plain[key] = [os.fspath(item) for item in plain[key]]
-    for key in {"config", "cache"} & plain.keys():
+    for key in {"config", "cache", "hla_adapter"} & plain.keys():
         plain[key] = os.fspath(plain[key])
     for key in {"set", "definitions", "behaviours", "predicates"} & plain.keys():
         if not isinstance(plain[key], Mapping):
@@ -117,7 +119,7 @@ def resume(checkpoint: Checkpoint, **options: Unpack[Options]) -> Simulation:
     """Goes on from a checkpoint, exactly as the simulation that it was taken of would have.
 
     It has that one's behaviours, components and predicates. A `seed` decides the random numbers
-    from here on, and only keys of `dis` can be `set`.
+    from here on, and only keys of `dis` and `hla` can be `set`.
     """
     if not isinstance(checkpoint, Checkpoint):
         raise TypeError(f"{checkpoint!r} is not a Checkpoint; `load` opens a checkpoint's file")

@@ -94,7 +94,7 @@ class Simulation(Commanding):
             frames -= done
 
     def run(self, duration: Quantity | None = None, speed: float | Literal["max"] = 1) -> None:
-        """Runs by the wall clock, as DIS peers and viewers need, at a multiple of real time.
+        """Runs by the wall clock, as peers and viewers need, at a multiple of real time.
 
         It lasts for `duration`, or else the scenario's, or until it has an `ending` or Ctrl-C is
         pressed. A viewer can pause it and change its speed.
@@ -179,8 +179,13 @@ class Simulation(Commanding):
         self._engine.connect_dis()
         _unfinished.add(self)
 
+    def connect_hla(self) -> None:
+        """Joins the federation that its `hla` table names, through the option `hla_adapter`."""
+        self._engine.connect_hla()
+        _unfinished.add(self)
+
     def disconnect(self) -> None:
-        """Leaves the exercise, and tells its peers."""
+        """Leaves the exercise and the federation, and tells its peers."""
         self._engine.disconnect()
 
     def exchange(self) -> None:

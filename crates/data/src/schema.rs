@@ -111,6 +111,7 @@ fn scenario_keys(registry: &Registry, generator: &mut SchemaGenerator) -> Table 
         "rate": described::<f64>("Frames in a simulated second.", generator),
         "duration": described::<Seconds>("The simulated time after which a run ends.", generator),
         "dis": registry.schema_of("table", "dis", generator),
+        "hla": registry.schema_of("table", "hla", generator),
         "wind": registry.schema_of("component", "wind", generator),
         "measures": {
             "description": "The numbers that a study takes from each run, by name.", "type": "object",

@@ -86,10 +86,11 @@ pub(crate) fn slew(part: &mut ArticulatedPart, seconds: f64) {
     }
 }
 
-/// Registers the network interfaces `publish` and `dead-reckoning`, and a scenario's `[dis]` table.
+/// Registers the network interfaces `publish` and `dead-reckoning`, and a scenario's `[dis]` and `[hla]` tables.
 pub fn register(registry: &mut Registry) -> Result<(), Error> {
     registry
         .describe::<crate::dis::Settings>("table", "dis")
+        .describe::<crate::hla::Settings>("table", "hla")
         .described_part::<Publish>(Role::Network, "publish")?
         .described_part::<DeadReckon>(Role::Network, "dead-reckoning")
         .map(drop)

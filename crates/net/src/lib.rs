@@ -1,7 +1,9 @@
 //! Connections to other simulators, and the part that says what they are told.
 
 pub mod capture;
+mod clock;
 pub mod dis;
+pub mod hla;
 mod interface;
 mod memory;
 mod thresholds;

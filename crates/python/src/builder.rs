@@ -29,6 +29,7 @@ struct Options {
     definitions: Vec<(String, String)>,
     config: Option<PathBuf>,
     cache: Option<PathBuf>,
+    hla_adapter: Option<PathBuf>,
     application: Option<(u16, u16)>,
     own: Vec<String>,
     peers: usize,
@@ -80,6 +81,7 @@ impl Builder {
         builder = options.archives.into_iter().fold(builder, SimulationBuilder::archive);
         builder = options.config.into_iter().fold(builder, SimulationBuilder::config);
         builder = options.cache.into_iter().fold(builder, SimulationBuilder::cache);
+        builder = options.hla_adapter.into_iter().fold(builder, SimulationBuilder::hla_adapter);
         builder = options.own.into_iter().fold(builder, SimulationBuilder::own);
         for (key, value) in options.set {
             builder = builder.set(&key, value);

@@ -159,17 +159,16 @@ impl Engine {
     }
 
     fn connect_dis(&self, py: Python<'_>) -> Outcome {
-        self.detached(py, |running| {
-            if !running.simulation.is_connected() {
-                running.connection = Some(running.simulation.connect_dis()?);
-            }
-            Ok::<_, Error>(())
-        })
+        self.detached(py, |running| running.connect("DIS", Simulation::connect_dis))
+    }
+
+    fn connect_hla(&self, py: Python<'_>) -> Outcome {
+        self.detached(py, |running| running.connect("HLA", Simulation::connect_hla))
     }
 
     fn disconnect(&self, py: Python<'_>) -> Outcome {
-        self.detached(py, |Running { simulation, connection, .. }| {
-            connection.take().into_iter().for_each(|connection| simulation.disconnect(connection));
+        self.detached(py, |Running { simulation, connections, .. }| {
+            connections.drain(..).for_each(|connection| simulation.disconnect(connection));
             Ok::<_, Error>(())
         })
     }

@@ -12,7 +12,7 @@ use crate::viewer::Viewer;
 pub struct Running {
     pub simulation: Simulation,
     pub logs: Vec<Weak<Mutex<Log>>>,
-    pub connection: Option<ConnectionId>,
+    pub connections: Vec<ConnectionId>,
     pub viewer: Option<Viewer>,
     /// Whether an application has lent it to a callback.
     pub is_lent: bool,
@@ -22,8 +22,20 @@ pub struct Running {
 
 impl Running {
     pub fn new(simulation: Simulation) -> Self {
-        let (logs, connection, viewer, is_lent, event_time) = Default::default();
-        Self { simulation, logs, connection, viewer, is_lent, event_time }
+        let (logs, connections, viewer, is_lent, event_time) = Default::default();
+        Self { simulation, logs, connections, viewer, is_lent, event_time }
+    }
+
+    /// Does nothing if that protocol is open already.
+    pub fn connect(
+        &mut self,
+        protocol: &str,
+        open: fn(&mut Simulation) -> Result<ConnectionId, Error>,
+    ) -> Result<(), Error> {
+        if self.simulation.network_status().iter().all(|status| status["protocol"] != protocol) {
+            self.connections.push(open(&mut self.simulation)?);
+        }
+        Ok(())
     }
 
     pub fn step(&mut self) -> Result<(), Error> {
@@ -58,7 +70,7 @@ impl Running {
         let command = Command::read(written)?;
         if command.is_from_network() {
             let cause = "only a connection gives this command";
-            return Err(Fault::new(cause, "use `connect_dis`").into());
+            return Err(Fault::new(cause, "use `connect_dis` or `connect_hla`").into());
         }
         self.viewer.iter_mut().for_each(Viewer::note_change);
         self.simulation.apply(command)

@@ -36,6 +36,9 @@ pub struct Setup {
     pub stores: Vec<String>,
     /// The scenario's `[dis]` table, with what flags made of it.
     pub dis: Table,
+    /// Likewise its `[hla]` table.
+    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    pub hla: Table,
     /// Its part in a scenario that engines share.
     pub portion: Option<Portion>,
     /// The definitions.

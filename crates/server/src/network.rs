@@ -15,8 +15,8 @@ use crate::link::Link;
     tag = "network",
     responses((
         status = OK,
-        description = "For each connection: its `protocol`, its settings, `senders`, `types` of message \
-            with their rates, `other_exercises`, `rejections` by cause, `sharing` and `hints`.",
+        description = "For each connection: its `protocol`, its settings, `senders`, `rejections` by cause, \
+            `sharing` and `hints`. DIS adds `types` of PDU and `other_exercises`, and HLA `classes`.",
         body = Vec<serde_json::Value>,
     ))
 )]

@@ -36,6 +36,7 @@ pub struct SimulationBuilder {
     pub(crate) seed: Option<u64>,
     pub(crate) threads: Option<usize>,
     pub(crate) application: Option<(u16, u16)>,
+    pub(crate) hla_adapter: Option<PathBuf>,
     pub(crate) index_filter: Option<Predicate>,
     pub(crate) own: Vec<String>,
     pub(crate) peers: usize,
@@ -63,6 +64,7 @@ impl Default for SimulationBuilder {
             seed: None,
             threads: None,
             application: None,
+            hla_adapter: None,
             index_filter: None,
             own: Vec::new(),
             peers: 0,
@@ -186,9 +188,15 @@ impl SimulationBuilder {
 
     /// The first two numbers of its objects' network identities, in place of the scenario's
     /// `dis.app`. Without either they are 1 and 1, or 1 and a random number if the scenario asks for
-    /// DIS. Connected simulations each need their own.
+    /// DIS or there is an HLA adapter. Connected simulations each need their own.
     pub fn application(self, site: u16, application: u16) -> Self {
         Self { application: Some((site, application)), ..self }
+    }
+
+    /// The library through which [`Simulation::connect_hla`] reaches an RTI. `theatrum hla adapter`
+    /// builds one. It is code that will be run, so no scenario can name it.
+    pub fn hla_adapter(self, file: impl Into<PathBuf>) -> Self {
+        Self { hla_adapter: Some(file.into()), ..self }
     }
 
     /// Simulates only this force or unit, and any others that are owned, and leaves the rest to

@@ -22,6 +22,7 @@ mod fixture;
 #[cfg(doctest)]
 mod guards;
 mod loading;
+mod network;
 mod ownership;
 mod replaying;
 mod resuming;

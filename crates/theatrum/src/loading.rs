@@ -10,6 +10,7 @@ use theatrum_data::{Archive, Archives, Config, Definitions, KnownGround, Report,
 use theatrum_models::Measures;
 use theatrum_net::dis;
 
+use crate::network::Hla;
 use crate::ownership::keep_own;
 use crate::saving::Origin;
 use crate::tape::Tap;
@@ -163,10 +164,14 @@ impl<'a> Loader<'a> {
         world.seed = builder.seed.unwrap_or(world.seed);
         let read = |table: &Value| Ok((read_dis(table)?, value::read(table)?));
         let (dis, dis_table) = scenario.table("dis", read).unwrap_or_default();
+        let read = |table: &Value| Ok((Hla::read(table)?, value::read(table)?));
+        let (hla, hla_table) = scenario.table("hla", read).unwrap_or_default();
+        let hla = hla.with_adapter_of(builder);
+        let is_networked = dis.is_wanted() || hla.is_wanted();
         let chosen = builder.application.or(dis.app.map(|dis::Application(site, app)| (site, app)));
         world.application =
-            chosen.or_else(|| dis.is_wanted().then(any_application)).unwrap_or(world.application);
-        if dis.listen.is_some() {
+            chosen.or_else(|| is_networked.then(any_application)).unwrap_or(world.application);
+        if dis.listen.is_some() || hla.is_wanted() {
             scenario.open_to_network();
         }
         world.index_filter = builder.index_filter.clone();
@@ -210,6 +215,7 @@ impl<'a> Loader<'a> {
         Ok(Simulation {
             world,
             dis,
+            hla,
             portion: portion.and_then(|portion| report.take(portion)),
             duration: settings.duration,
             visual_radius: settings.visual_radius,
@@ -221,7 +227,11 @@ impl<'a> Loader<'a> {
             script: None,
             ground,
             measures,
-            origin: Origin::of_scenario(dis_table, self.config.text(), builder.changes.clone()),
+            origin: Origin::of_scenario(
+                [dis_table, hla_table],
+                self.config.text(),
+                builder.changes.clone(),
+            ),
             tap: Tap::default(),
             tape: None,
         })

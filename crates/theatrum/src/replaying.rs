@@ -43,12 +43,13 @@ fn open_on(
     let catalog = setup.definitions.open_to_show(&builder.registry)?;
     let mut saved = SavedRun::new(builder, setup, catalog)?;
     let Basis { settings, casting, .. } = &mut saved.basis;
-    if saved.dis.is_wanted() {
+    if saved.dis.is_wanted() || saved.hla.is_wanted() {
         (casting.owns_all, casting.application) = (true, Some(settings.application));
     } else {
         (casting.application, settings.application) = (None, recorded);
     }
     (saved.dis.obey, saved.setup.duration, saved.setup.may_end) = (false, None, false);
+    (saved.hla.settings.only_sends, saved.hla.settings.gateway) = (true, false);
 
     if let Some(surface) = stage.surface {
         saved.basis.settings.surface = surface;

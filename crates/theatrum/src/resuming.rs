@@ -12,6 +12,7 @@ use theatrum_net::dis;
 use theatrum_record::{Basis, Checkpoint, Recording, Setup, Verdict, rounded};
 
 use crate::loading::{any_application, read_dis};
+use crate::network::Hla;
 use crate::saving::Origin;
 use crate::tape::Tap;
 use crate::{Simulation, SimulationBuilder};
@@ -20,8 +21,8 @@ impl SimulationBuilder {
     /// Goes on from a checkpoint, exactly as the simulation that it was taken of would have.
     ///
     /// The builder needs that one's own kinds. Its seed, if it has one, decides the random numbers
-    /// from here on. Only keys of `dis` can be [set](Self::set), and no network is joined unless
-    /// they name one again. Other simulators' objects are left out.
+    /// from here on. Only keys of `dis` and `hla` can be [set](Self::set), and no network is joined
+    /// unless it is named again. Other simulators' objects are left out.
     pub fn resume(&self, checkpoint: &Checkpoint) -> Result<Simulation, Diagnostics> {
         let (setup, image, file) = checkpoint.parts();
         let resume = || {
@@ -100,7 +101,7 @@ impl Forks {
         setup.seed = seed.unwrap_or(setup.seed);
         basis.settings.seed = setup.seed;
         let (dis, restored) = (read_dis(&setup.dis.clone().into())?, basis.restore(image)?);
-        SavedRun { basis, setup, dis, files: Vec::new(), warnings: Vec::new() }
+        SavedRun { basis, setup, dis, hla: Hla::default(), files: Vec::new(), warnings: Vec::new() }
             .go_on(restored, None)
     }
 }
@@ -114,6 +115,7 @@ pub(crate) struct SavedRun {
     pub basis: Basis,
     pub setup: Setup,
     pub dis: dis::Settings,
+    pub hla: Hla,
     pub files: Vec<PathBuf>,
     pub warnings: Vec<String>,
 }
@@ -128,7 +130,9 @@ impl SavedRun {
         // Opening a file from elsewhere must not put anything on a network.
         leave_network(&mut setup);
         for change in &builder.changes {
-            if !change_table(change, "dis", &mut setup.dis)? {
+            if !change_table(change, "dis", &mut setup.dis)?
+                && !change_table(change, "hla", &mut setup.hla)?
+            {
                 return Err(Fault::new(
                     format!("{change:?} changes a scenario, and this is a run that has begun"),
                     "give it commands, or run the scenario again with that change",
@@ -136,8 +140,9 @@ impl SavedRun {
             }
         }
         let dis = read_dis(&setup.dis.clone().into())?;
+        let hla = Hla::read(&setup.hla.clone().into())?.with_adapter_of(builder);
         let chosen = builder.application.or(dis.app.map(|dis::Application(site, app)| (site, app)));
-        let needs_numbers = dis.is_wanted() && setup.application == (1, 1);
+        let needs_numbers = (dis.is_wanted() || hla.is_wanted()) && setup.application == (1, 1);
         let application = chosen.or_else(|| needs_numbers.then(any_application));
         let application = application.filter(|numbers| *numbers != setup.application);
         setup.application = application.unwrap_or(setup.application);
@@ -147,7 +152,7 @@ impl SavedRun {
         (settings.workers, settings.surface) = (builder.workers()?, setup.ground.stand_in());
         let casting = Casting { application, ..Casting::default() };
         let basis = Basis { catalog: Arc::new(catalog), settings, casting };
-        Ok(Self { basis, setup, dis, files: Vec::new(), warnings: Vec::new() })
+        Ok(Self { basis, setup, dis, hla, files: Vec::new(), warnings: Vec::new() })
     }
 
     /// `home` is the folder of the file that it came from.
@@ -212,11 +217,12 @@ impl SavedRun {
     }
 
     pub fn into_simulation(self, world: World, file: Option<&Path>) -> Simulation {
-        let Self { setup, dis, mut files, warnings, .. } = self;
+        let Self { setup, dis, hla, mut files, warnings, .. } = self;
         files.extend(file.map(Path::to_owned));
         Simulation {
             world,
             dis,
+            hla,
             portion: setup.portion.clone(),
             duration: setup.duration,
             visual_radius: setup.visual_radius,

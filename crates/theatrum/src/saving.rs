@@ -17,6 +17,7 @@ use crate::tape::Tape;
 #[derive(Default)]
 pub(crate) struct Origin {
     dis: Table,
+    hla: Table,
     config: Option<Arc<str>>,
     changes: Vec<String>,
     /// Made when it is first wanted, since that reads the terrain's files.
@@ -24,8 +25,12 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    pub fn of_scenario(dis: Table, config: Option<Arc<str>>, changes: Vec<String>) -> Self {
-        Self { dis, config, changes, setup: OnceLock::new() }
+    pub fn of_scenario(
+        [dis, hla]: [Table; 2],
+        config: Option<Arc<str>>,
+        changes: Vec<String>,
+    ) -> Self {
+        Self { dis, hla, config, changes, setup: OnceLock::new() }
     }
 
     pub fn of_saved_run(setup: Setup) -> Self {
@@ -97,6 +102,7 @@ impl Simulation {
             visual_radius: self.visual_radius,
             stores: self.stores.clone(),
             dis: self.origin.dis.clone(),
+            hla: self.origin.hla.clone(),
             portion: self.portion.clone(),
             definitions: SavedCatalog::of(self.catalog()),
             ground: self.ground.as_ref().expect("a scenario that has loaded has ground").save()?,

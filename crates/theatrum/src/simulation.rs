@@ -3,14 +3,14 @@
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
 
-use theatrum_core::{ConnectionId, Error, Fault, World};
+use theatrum_core::{Error, World};
 use theatrum_data::KnownGround;
 use theatrum_data::script::Script;
 use theatrum_models::Measures;
-use theatrum_net::dis::wire::{Udp, Wire};
-use theatrum_net::dis::{DisConnection, Portion, Settings};
+use theatrum_net::dis::{Portion, Settings};
 
 use crate::SimulationBuilder;
+use crate::network::Hla;
 use crate::saving::Origin;
 use crate::tape::{Tap, Tape};
 
@@ -18,6 +18,7 @@ use crate::tape::{Tap, Tape};
 pub struct Simulation {
     pub(crate) world: World,
     pub(crate) dis: Settings,
+    pub(crate) hla: Hla,
     pub(crate) portion: Option<Portion>,
     pub(crate) duration: Option<f64>,
     pub(crate) visual_radius: f64,
@@ -67,31 +68,6 @@ impl Simulation {
     /// What the user should know about the files that were read. Warnings about objects are events.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
-    }
-
-    /// Joins the DIS exercise that the scenario's `[dis]` table names. Loading alone opens no socket.
-    pub fn connect_dis(&mut self) -> Result<ConnectionId, Error> {
-        let (hears, sends) = (self.dis.listen.is_some(), !self.dis.send.is_empty());
-        if self.awaits_peers() && !(hears && sends) {
-            let cause = "engines that share a scenario must both hear and send";
-            return Err(Fault::new(cause, "give both --dis-listen and --dis-send").into());
-        } else if !hears && !sends {
-            return Err(Fault::new("no DIS exercise is named", "set dis.listen or dis.send").into());
-        }
-        Ok(self.connect_dis_over(Udp::open(&self.dis)?))
-    }
-
-    pub(crate) fn awaits_peers(&self) -> bool {
-        self.portion.as_ref().is_some_and(|portion| portion.peers > 0)
-    }
-
-    /// The same over something other than UDP.
-    #[doc(hidden)]
-    pub fn connect_dis_over(&mut self, wire: impl Wire) -> ConnectionId {
-        let wire = self.tap.on(wire);
-        let connection =
-            DisConnection::new(self.dis.clone(), wire, &self.world, self.portion.clone());
-        self.world.connect(connection)
     }
 
     /// Runs one frame, as [`World::step`] does, and [records](Self::record) it.

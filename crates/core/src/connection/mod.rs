@@ -81,6 +81,12 @@ pub struct Outgoing<'a> {
 impl<'a> Outgoing<'a> {
     /// The published objects that were removed, as they last were.
     pub fn removed(&self) -> impl Iterator<Item = Object<'a>> + use<'a> {
+        self.removed_anywhere().filter(|object| object.identity().is_published())
+    }
+
+    /// The same with remote ones, which a gateway has passed on.
+    #[doc(hidden)]
+    pub fn removed_anywhere(&self) -> impl Iterator<Item = Object<'a>> + use<'a> {
         self.removed.iter().map(|page| Object { page, row: 0 })
     }
 

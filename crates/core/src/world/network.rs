@@ -37,7 +37,8 @@ struct Session {
 
 impl Network {
     pub fn note_removal(&mut self, last_state: &Arc<CurrentPage>) {
-        if self.opened > 0 && last_state.identities[0].is_published() {
+        let identity = &last_state.identities[0];
+        if self.opened > 0 && (identity.is_published() || identity.is_remote()) {
             self.removed.push(last_state.clone());
         }
     }

@@ -58,6 +58,7 @@ impl Section {
             "trigger",
             "terrain",
             "dis",
+            "hla",
         ]) {
             Self::Scenario
         } else if has(&[

@@ -28,7 +28,7 @@ use crate::document::{Document, Home, path_from, sift};
 use crate::script::{Listing, Script};
 use crate::{Archives, Config, Diagnostic, Report, Section};
 
-const SETTINGS: [&str; 11] = [
+const SETTINGS: [&str; 12] = [
     "format",
     "name",
     "description",
@@ -38,6 +38,7 @@ const SETTINGS: [&str; 11] = [
     "terrain",
     "parameters",
     "dis",
+    "hla",
     "wind",
     "measures",
 ];
@@ -192,6 +193,7 @@ fn read_settings(table: &Table, config: &Config) -> Result<(Shared, Settings), F
     optional::<Table>(table, "terrain")?;
     optional::<Table>(table, "parameters")?;
     optional::<Table>(table, "dis")?;
+    optional::<Table>(table, "hla")?;
     optional::<Table>(table, "wind")?;
     optional::<Table>(table, "measures")?;
     let (shared, (mut world, mut visual_radius)) = (Shared::read(table)?, config.defaults());

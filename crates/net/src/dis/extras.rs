@@ -55,6 +55,16 @@ pub(super) fn mark() -> Datum {
     Datum { id: DATUM, value: MARK.into() }
 }
 
+/// For a state whose mark has come beside it.
+pub(super) fn put_mark_on(pdu: &mut Pdu) {
+    match pdu {
+        Pdu::EntityState(entity) => entity.dead_reckoning.mark(),
+        Pdu::Aggregate(unit) => unit.datums.push(mark()),
+        Pdu::Process(process) => process.records.push(mark()),
+        _ => {}
+    }
+}
+
 pub(super) fn has_mark(datums: &[Datum]) -> bool {
     datums.iter().any(|datum| datum.id == DATUM)
 }

@@ -1,9 +1,10 @@
 //! Why traffic is dropped.
 
+use super::Settings;
 use super::pdu::Flaw;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rejection {
+pub(crate) enum Rejection {
     Version,
     Truncated,
     Malformed,
@@ -18,6 +19,7 @@ pub(super) enum Rejection {
     TooManyObjects,
     Flood,
     Unsent,
+    Echo,
 }
 
 impl From<Flaw> for Rejection {
@@ -32,7 +34,26 @@ impl From<Flaw> for Rejection {
 
 impl Rejection {
     /// Its name, and what it means and calls for.
-    pub fn words(self) -> (&'static str, &'static str) {
+    pub fn words_for(self, settings: &Settings) -> (&'static str, &'static str) {
+        let (name, usual) = self.words();
+        let explanation = match self {
+            _ if !settings.is_hla => usual,
+            Self::Malformed => {
+                "An attribute or a parameter is not encoded as RPR FOM 2.0 says. Check the sender's FOM."
+            }
+            Self::NotAnEntity => {
+                "An entity has the kind of a waypoint, a route or an area. Send those as EnvironmentProcess."
+            }
+            Self::TooManyObjects => {
+                "No more remote objects are kept. If they are wanted, raise hla.max_objects."
+            }
+            Self::Unsent => "The RTI refused an update or an interaction of ours. See its log.",
+            _ => usual,
+        };
+        (name, explanation)
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
         match self {
             Self::Version => {
                 ("not DIS", "It is not DIS of version 5, 6 or 7. Check what else uses this port.")
@@ -89,12 +110,21 @@ impl Rejection {
                 "not sent",
                 "The system refused a datagram of ours. Check that --dis-send names a network that this machine is on.",
             ),
+            Self::Echo => (
+                "echo",
+                "What this gateway passed on has come back. Have only one gateway between two networks.",
+            ),
         }
     }
 
     /// Whether any network does this now and then, so that nobody need be warned.
     pub fn is_ordinary(self) -> bool {
         matches!(self, Self::Stale | Self::Duplicate | Self::UnknownEntity)
+    }
+
+    /// Whether it needs no warning of the usual form.
+    pub fn is_warned_of_otherwise(self) -> bool {
+        self.is_ordinary() || self == Self::IdentityInUse
     }
 
     /// Whether the fault is in the PDU itself, whatever came before it.

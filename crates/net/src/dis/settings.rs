@@ -4,6 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::str::FromStr;
 
 use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use theatrum_core::value::{self, Value};
 use theatrum_core::{Fault, MAX_OBJECTS};
@@ -22,7 +23,7 @@ pub struct Settings {
     pub listen: Option<Address>,
     /// Where to send: a host, a broadcast address or a multicast group, with a port. It may be a list.
     #[serde(deserialize_with = "one_or_more")]
-    #[schemars(schema_with = "address_or_list")]
+    #[schemars(schema_with = "text_or_list")]
     pub send: Vec<Address>,
     /// The address of the network card to use for multicast.
     #[schemars(with = "Option<String>")]
@@ -57,6 +58,9 @@ pub struct Settings {
     pub timeout: f64,
     /// Whether, in version 7, our stationary entities use the stationary heartbeat.
     pub slow_when_stationary: bool,
+    /// Whether these stand for an `[hla]` table. Then only changes are sent, and nothing times out.
+    #[serde(skip)]
+    pub is_hla: bool,
 }
 
 impl Default for Settings {
@@ -80,6 +84,7 @@ impl Default for Settings {
             heartbeats: Heartbeats::default(),
             timeout: 2.4,
             slow_when_stationary: false,
+            is_hla: false,
         }
     }
 }
@@ -272,7 +277,9 @@ impl std::fmt::Display for Address {
 
 read_as_text!(Address);
 
-fn one_or_more<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Address>, D::Error> {
+pub(crate) fn one_or_more<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    deserializer: D,
+) -> Result<Vec<T>, D::Error> {
     let written = Value::deserialize(deserializer)?;
     let read = if written.is_array() {
         value::read(&written)
@@ -282,6 +289,6 @@ fn one_or_more<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Address
     read.map_err(Fault::into_serde)
 }
 
-fn address_or_list(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+pub(crate) fn text_or_list(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
     schemars::json_schema!({ "type": ["string", "array"], "items": { "type": "string" } })
 }

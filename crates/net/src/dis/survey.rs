@@ -122,7 +122,7 @@ impl Survey {
             "exercises": self.exercises.keys().collect::<Vec<_>>(),
             "types": types.collect::<Value>(),
             "senders": senders.collect::<Value>(),
-            "rejections": self.tally.describe_rejections(),
+            "rejections": self.tally.describe_rejections(&Settings::default()),
             "notes": self.notes,
             "objects": objects.collect::<Value>(),
         })

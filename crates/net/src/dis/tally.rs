@@ -14,7 +14,7 @@ const WINDOW: f64 = 2.0;
 
 /// A total, and its rate lately.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Count {
+pub(crate) struct Count {
     pub total: u64,
     before: u64,
     pub rate: f64,
@@ -35,13 +35,13 @@ pub(super) struct Sender {
     clock: SenderClock,
 }
 
-pub(super) struct Tally {
+pub(crate) struct Tally {
     /// Received and sent.
     pub datagrams: [u64; 2],
-    /// For each type of PDU: received and sent.
+    /// For each type of PDU, or each class in HLA: received and sent.
     pub types: Box<[[Count; 2]; 256]>,
-    pub senders: BTreeMap<Application, Sender>,
-    pub other_exercises: BTreeMap<u8, Source>,
+    pub(super) senders: BTreeMap<Application, Sender>,
+    pub(super) other_exercises: BTreeMap<u8, Source>,
     /// Each with the address that it last came from.
     pub rejections: BTreeMap<Rejection, (u64, Option<SocketAddr>)>,
     measured: Option<f64>,

@@ -10,7 +10,7 @@ use theatrum_geo::Seconds;
 
 use theatrum_net::dis::Heights;
 
-use super::network::{DisOptions, GroundOptions, ShareOptions};
+use super::network::{DisOptions, GroundOptions, HlaOptions, ShareOptions};
 use crate::SimulationBuilder;
 
 /// Simulates vehicles, ships, aircraft and people on real terrain, and shows them in a browser.
@@ -42,8 +42,8 @@ pub(super) struct MenuOptions {
 impl From<MenuOptions> for RunOptions {
     fn from(MenuOptions { threads, places, viewer, outputs }: MenuOptions) -> Self {
         let (data, dis) = (DataOptions { set: Vec::new(), places }, DisOptions::default());
-        let (headless, duration, speed, seed) = Default::default();
-        Self { headless, duration, speed, seed, threads, data, viewer, outputs, dis }
+        let (headless, duration, speed, seed, hla) = Default::default();
+        Self { headless, duration, speed, seed, threads, data, viewer, outputs, dis, hla }
     }
 }
 
@@ -56,7 +56,7 @@ impl RunOptions {
 }
 
 /// Verifying runs the whole recording just as it was, and writes nothing.
-const NOT_FOR_VERIFYING: [&str; 13] = [
+const NOT_FOR_VERIFYING: [&str; 14] = [
     "at",
     "duration",
     "seed",
@@ -70,6 +70,7 @@ const NOT_FOR_VERIFYING: [&str; 13] = [
     "save",
     "dis_listen",
     "dis_send",
+    "hla_adapter",
 ];
 
 #[derive(Subcommand)]
@@ -100,7 +101,7 @@ pub(super) enum Action {
         #[command(flatten)]
         options: RunOptions,
     },
-    /// Shows other simulators' DIS traffic, and simulates nothing; it listens on port 3000 by default
+    /// Shows other simulators' DIS or HLA traffic, and simulates nothing; by default it hears DIS on port 3000
     View {
         #[command(flatten)]
         ground: GroundOptions,
@@ -172,6 +173,9 @@ pub(super) enum Action {
     Batch(super::batch::Options),
     /// Answers questions about elevation files
     Terrain(super::terrain::Options),
+    /// Builds an adapter for your HLA RTI, or writes the FOM
+    #[command(subcommand)]
+    Hla(super::hla::Action),
     /// Measures how fast this machine runs a standard workload
     Bench(BenchOptions),
 }
@@ -179,13 +183,13 @@ pub(super) enum Action {
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub(super) struct RunOptions {
-    /// Serves no viewer, and runs as fast as possible unless DIS is in use or --speed is given
+    /// Serves no viewer, and runs as fast as possible unless a network is in use or --speed is given
     #[arg(long)]
     pub headless: bool,
     /// Ends after this much simulated time, such as 600 or "10 min" [default: the scenario's]
     #[arg(long, value_name = "SECONDS", value_parser = duration)]
     pub duration: Option<f64>,
-    /// Simulated seconds per real second [default: 1 with the viewer or DIS, or else max]
+    /// Simulated seconds per real second [default: 1 with the viewer or a network, or else max]
     #[arg(long, value_name = "FACTOR|max")]
     pub speed: Option<Pace>,
     /// The seed of all random numbers [default: the scenario's]
@@ -202,6 +206,8 @@ pub(super) struct RunOptions {
     pub outputs: OutputOptions,
     #[command(flatten)]
     pub dis: DisOptions,
+    #[command(flatten)]
+    pub hla: HlaOptions,
 }
 
 #[derive(Args, Clone, Copy)]

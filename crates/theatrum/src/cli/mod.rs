@@ -12,6 +12,7 @@ mod check;
 mod console;
 mod editing;
 mod export;
+mod hla;
 mod import;
 mod inspect;
 mod network;
@@ -113,6 +114,7 @@ impl SimulationBuilder {
             Action::Export(options) => export::run(&self, &options),
             Action::Batch(options) => batch::run(self, options),
             Action::Terrain(options) => terrain::run(&options),
+            Action::Hla(action) => hla::run(action),
             Action::Bench(options) => bench::run(self, &options),
         }
     }

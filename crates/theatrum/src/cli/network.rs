@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use theatrum_core::value::json;
+use theatrum_core::value::{Value, json};
 use theatrum_net::dis::{Address, Application, Heights};
 
 use crate::SimulationBuilder;
@@ -23,7 +23,7 @@ pub(super) struct DisOptions {
     /// The version to send; 5, 6 and 7 are all read [default: 7]
     #[arg(long, value_name = "6|7", value_parser = value_parser!(u8).range(6..=7))]
     dis_version: Option<u8>,
-    /// This simulator's numbers [default: site 1, and a random application]
+    /// This simulator's numbers, in HLA too [default: site 1, and a random application]
     #[arg(long, value_name = "SITE:APPLICATION")]
     dis_app: Option<Application>,
     /// With sea-level, the exercise takes the ellipsoid for sea level [default: ellipsoid]
@@ -43,9 +43,53 @@ impl DisOptions {
             ("dis.app", json!(self.dis_app)),
             ("dis.heights", json!(self.dis_heights)),
         ];
-        let given = keys.into_iter().filter(|(_, value)| !value.is_null());
-        given.fold(builder, |builder, (key, value)| builder.set(key, value))
+        set_given(keys, builder)
     }
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "HLA")]
+pub(super) struct HlaOptions {
+    /// Joins a federation through this library, which `theatrum hla adapter` builds for your RTI
+    #[arg(long, value_name = "PATH")]
+    pub hla_adapter: Option<PathBuf>,
+    /// Where the RTI is, such as 127.0.0.1:14321 for OpenRTI [default: the RTI's own]
+    #[arg(long, value_name = "ADDRESS", requires = "hla_adapter")]
+    hla_rti: Option<String>,
+    /// The federation, which is created if it does not exist [default: Theatrum]
+    #[arg(long, value_name = "NAME", requires = "hla_adapter")]
+    hla_federation: Option<String>,
+    /// This federate's name [default: Theatrum-SITE-APPLICATION]
+    #[arg(long, value_name = "NAME", requires = "hla_adapter")]
+    hla_federate: Option<String>,
+    /// The FOM to create it from; for 1516-2010 it may be a folder, or repeated [default: what `theatrum hla fom` writes]
+    #[arg(long, value_name = "PATH", requires = "hla_adapter")]
+    hla_fom: Vec<PathBuf>,
+}
+
+impl HlaOptions {
+    /// Each flag but the adapter is a key of the scenario's `[hla]` table.
+    pub fn apply(&self, builder: SimulationBuilder) -> SimulationBuilder {
+        // The table's paths start from the scenario's folder.
+        let whole =
+            |file: &PathBuf| std::path::absolute(file).unwrap_or_default().display().to_string();
+        let fom: Vec<String> = self.hla_fom.iter().map(whole).collect();
+        let keys = [
+            ("hla.rti", json!(self.hla_rti)),
+            ("hla.federation", json!(self.hla_federation)),
+            ("hla.federate", json!(self.hla_federate)),
+            ("hla.fom", json!((!fom.is_empty()).then_some(fom))),
+        ];
+        self.hla_adapter.iter().fold(set_given(keys, builder), SimulationBuilder::hla_adapter)
+    }
+}
+
+fn set_given<const N: usize>(
+    keys: [(&str, Value); N],
+    builder: SimulationBuilder,
+) -> SimulationBuilder {
+    let given = keys.into_iter().filter(|(_, value)| !value.is_null());
+    given.fold(builder, |builder, (key, value)| builder.set(key, value))
 }
 
 #[derive(Args)]
@@ -72,7 +116,7 @@ pub(super) struct GroundOptions {
     /// An elevation file, or a folder of them, to show the traffic on; may be repeated
     #[arg(long, value_name = "FILE")]
     pub terrain: Vec<PathBuf>,
-    /// Takes the ground, the archives and the DIS settings of a scenario, and none of its objects
+    /// Takes the ground, the archives and the network settings of a scenario, and none of its objects
     #[arg(long, value_name = "SCENARIO", conflicts_with = "terrain")]
     pub scenario: Option<PathBuf>,
 }

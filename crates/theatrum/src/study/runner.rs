@@ -52,6 +52,7 @@ impl Runner {
         builder: SimulationBuilder,
         design: Design,
     ) -> Result<(Self, Simulation), Diagnostics> {
+        let builder = SimulationBuilder { hla_adapter: None, ..builder };
         let mut runner = Self::new(builder, design, Vec::new());
         let first = runner.load_any(&Vec::from_iter(0..runner.design.cases.len()))?;
         if first.dis.is_wanted() {

@@ -6,7 +6,8 @@ use theatrum_core::value::{self, Value, json};
 use theatrum_models::equipment::{Beam, Emitter};
 
 use super::order::{Arrival, Order};
-use crate::dis::meaning::equipment::{beam_of, iff_of, radio_of};
+use crate::dis::Fittings;
+use crate::dis::meaning::equipment::{beam_of, iff_of, is_transponder, radio_of};
 use crate::dis::pdu::{Emission, Iff, Radiation, Transmitter};
 use crate::dis::rejection::Rejection;
 
@@ -32,6 +33,18 @@ struct System {
 
 /// Each of the `hear` methods tells whether anything has changed.
 impl Gear {
+    pub(super) fn of(fittings: &Fittings, arrival: Arrival) -> Result<Self, Rejection> {
+        let mut gear = Self::default();
+        let emission = Emission { systems: fittings.systems.clone(), ..Emission::default() };
+        gear.hear_emission(&emission, 7, arrival)?;
+        fittings
+            .radios
+            .iter()
+            .try_for_each(|radio| gear.hear_transmitter(*radio, arrival).map(drop))?;
+        fittings.iff.filter(is_transponder).map(|iff| gear.hear_iff(iff, arrival)).transpose()?;
+        Ok(gear)
+    }
+
     pub(super) fn hear_emission(
         &mut self,
         emission: &Emission,

@@ -1,5 +1,6 @@
 //! From datagrams to what is known of an exercise.
 
+mod echoes;
 mod gear;
 pub(super) mod occurrences;
 pub(super) mod order;
@@ -11,17 +12,19 @@ mod telling;
 use std::collections::BTreeSet;
 
 pub(super) use record::{Body, Record};
+pub(crate) use roll::rivalry;
 pub(super) use roll::{Heard, Roll};
 pub(super) use telling::Audience;
 use theatrum_core::NetworkId;
 
-use super::extras::{Assembly, Message, Unreadable};
+use super::extras::{self, Assembly, Message, Unreadable};
 use super::meaning::somebody;
-use super::pdu::{Framed, Pdu};
+use super::pdu::{Framed, Pdu, Timestamp};
 use super::rejection::Rejection;
 use super::tally::Tally;
 use super::wire::Datagram;
-use super::{Application, Settings};
+use super::{Application, Report, Settings, Timing};
+use echoes::Echoes;
 use occurrences::Recent;
 use order::Arrival;
 
@@ -36,14 +39,17 @@ pub(super) struct Intake {
     pub roll: Roll,
     /// The numbers under which we send.
     pub ours: BTreeSet<Application>,
+    pub echoes: Echoes,
     assembly: Assembly,
     recent: Recent,
+    /// How many have been taken.
+    reports: u64,
 }
 
 impl Intake {
     pub fn new(settings: Settings) -> Self {
-        let (ours, assembly, recent) = Default::default();
-        Self { roll: Roll::new(settings), ours, assembly, recent }
+        let (ours, echoes, assembly, recent, reports) = Default::default();
+        Self { roll: Roll::new(settings), ours, echoes, assembly, recent, reports }
     }
 
     /// Counts one PDU, and its rejection if that is its fate.
@@ -66,19 +72,78 @@ impl Intake {
         tally: &mut Tally,
     ) -> Result<Option<Other>, Rejection> {
         let Some(pdu) = framed.decode()? else { return Ok(None) };
-        let (sender, version) = (Application::of(sender_of(&pdu)), framed.header.version);
-        if self.ours.contains(&sender) {
-            return Err(Rejection::OurIdentity);
-        }
+        let (sender, version) =
+            (self.admit(sender_of(&pdu), datagram.time)?, framed.header.version);
         let arrival = Arrival { stamp: framed.header.timestamp, time: datagram.time };
         let dated = tally.count_from(sender, version, datagram.from, arrival);
-        let heard = Heard { version, arrival, dated, bytes: framed.body.len() };
+        let heard = Heard { version, arrival, dated, parts_lag: 0.0, bytes: framed.body.len() };
+        self.file(pdu, (sender, heard), || Recent::digest_of(framed), tally)
+    }
+
+    /// Counts a report's rejection, if that is its fate.
+    pub fn take_report(
+        &mut self,
+        report: Report,
+        timing: Timing,
+        tally: &mut Tally,
+    ) -> Option<Other> {
+        self.try_to_take_report(report, timing, tally)
+            .map_err(|cause| tally.reject(cause, None))
+            .ok()?
+    }
+
+    fn try_to_take_report(
+        &mut self,
+        report: Report,
+        Timing { arrived, motion, parts, has_mark }: Timing,
+        tally: &mut Tally,
+    ) -> Result<Option<Other>, Rejection> {
+        // Reports are in order already, and none comes twice.
+        self.reports += 1;
+        let (number, stamp) = (self.reports, Timestamp((self.reports << 1) as u32));
+        let arrival = Arrival { stamp, time: arrived };
+        let heard =
+            Heard { version: 7, arrival, dated: motion, parts_lag: parts - motion, bytes: 0 };
+        match report {
+            Report::Gone(id) => self.roll.remove(id, arrived),
+            Report::Gear(id, fittings) => {
+                self.admit(id, arrived)?;
+                self.roll.refit(id, &fittings, heard)?;
+            }
+            Report::Pdu(mut pdu) => {
+                let sender = self.admit(sender_of(&pdu), arrived)?;
+                tally.count_from(sender, heard.version, None, arrival);
+                if has_mark {
+                    extras::put_mark_on(&mut pdu);
+                }
+                return self.file(pdu, (sender, heard), || number, tally);
+            }
+        }
+        Ok(None)
+    }
+
+    fn admit(&self, sender: NetworkId, now: f64) -> Result<Application, Rejection> {
+        match Application::of(sender) {
+            application if self.ours.contains(&application) => Err(Rejection::OurIdentity),
+            _ if self.echoes.is_one(sender, now) => Err(Rejection::Echo),
+            application => Ok(application),
+        }
+    }
+
+    /// The `digest` tells it from others that are not about an object's state.
+    fn file(
+        &mut self,
+        pdu: Pdu,
+        (sender, heard): (Application, Heard),
+        digest: impl FnOnce() -> u64,
+        tally: &mut Tally,
+    ) -> Result<Option<Other>, Rejection> {
         match self.roll.hear(pdu, heard)? {
             Some(Pdu::Data(data)) if Assembly::wants(&data) => {
                 tally.note_theatrum(sender);
                 match self
                     .assembly
-                    .add(&data, datagram.time)
+                    .add(&data, heard.arrival.time)
                     .map_err(|Unreadable| Rejection::Unreadable)?
                 {
                     Some((Message::Note(note), bytes)) => self
@@ -100,7 +165,7 @@ impl Intake {
             ) => Ok(None),
             Some(pdu) => {
                 occurrences::check(&pdu)?;
-                self.recent.admit(framed, matches!(pdu, Pdu::Comment(_)), datagram.time)?;
+                self.recent.admit(digest(), matches!(pdu, Pdu::Comment(_)), heard.arrival.time)?;
                 Ok(Some(Other::Pdu(pdu)))
             }
         }

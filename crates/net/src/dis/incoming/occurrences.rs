@@ -28,19 +28,17 @@ pub(in crate::dis) struct Recent {
 }
 
 impl Recent {
-    pub fn admit(
-        &mut self,
-        framed: &Framed<'_>,
-        is_comment: bool,
-        now: f64,
-    ) -> Result<(), Rejection> {
+    pub fn digest_of(framed: &Framed<'_>) -> u64 {
+        let seed = u64::from(framed.header.timestamp.0) << 8 | u64::from(framed.header.pdu_type);
+        xxh3_64_with_seed(framed.body, seed)
+    }
+
+    pub fn admit(&mut self, digest: u64, is_comment: bool, now: f64) -> Result<(), Rejection> {
         if now - self.since >= 1.0 {
             let last = std::mem::take(&mut self.digests[0]);
             self.digests[1] = if now - self.since < 2.0 { last } else { BTreeSet::new() };
             (self.comments, self.since) = (0, now);
         }
-        let seed = u64::from(framed.header.timestamp.0) << 8 | u64::from(framed.header.pdu_type);
-        let digest = xxh3_64_with_seed(framed.body, seed);
         if self.digests.iter().any(|digests| digests.contains(&digest)) {
             return Err(Rejection::Duplicate);
         }

@@ -12,14 +12,14 @@ const MOST_LATENESS: f64 = 0.5;
 
 /// When a PDU was sent by its sender's clock, and when it arrived by ours.
 #[derive(Clone, Copy, Default)]
-pub(in crate::dis) struct Arrival {
+pub(crate) struct Arrival {
     pub stamp: Timestamp,
     pub time: f64,
 }
 
 /// The order of the PDUs about one thing.
 #[derive(Clone, Copy, Default)]
-pub(in crate::dis) struct Order {
+pub(crate) struct Order {
     latest: Option<Arrival>,
     /// The first that has been refused since.
     refused: Option<Arrival>,
@@ -51,7 +51,7 @@ impl Order {
 
 /// A sender's clock against ours. The quickest PDU so far is taken to have had no delay.
 #[derive(Default)]
-pub(in crate::dis) struct SenderClock {
+pub(crate) struct SenderClock {
     /// Each PDU's timestamp, with the time at which it would have arrived with no delay.
     reference: Option<Arrival>,
     kept_pace_since: f64,
@@ -60,10 +60,19 @@ pub(in crate::dis) struct SenderClock {
 impl SenderClock {
     /// When, by our clock, a PDU was true. Timestamps that do not keep pace with ours are not believed.
     pub fn date(&mut self, new: Arrival) -> f64 {
+        self.date_within(new, MOST_LATENESS, 2.0 * MOST_LATENESS)
+    }
+
+    /// The same for a sender whose timestamps are known to be good, however long a queue holds them.
+    pub fn date_trusted(&mut self, new: Arrival) -> f64 {
+        self.date_within(new, LONGEST_DELAY, 0.0)
+    }
+
+    fn date_within(&mut self, new: Arrival, most_lateness: f64, probation: f64) -> f64 {
         // Our guess creeps towards the arrivals, since no two clocks run quite alike.
         let sent = self.reference.map(|last| last.time + new.stamp.since(last.stamp));
         let creep = self.reference.map_or(0.0, |last| 0.02 * new.stamp.since(last.stamp).max(0.0));
-        let Some(sent) = sent.filter(|sent| new.time - sent < MOST_LATENESS) else {
+        let Some(sent) = sent.filter(|sent| new.time - sent < most_lateness) else {
             (self.reference, self.kept_pace_since) = (Some(new), new.time);
             return new.time;
         };
@@ -71,6 +80,6 @@ impl SenderClock {
         if creep > 0.0 || sent == new.time {
             self.reference = Some(Arrival { time: sent, ..new });
         }
-        if new.time - self.kept_pace_since > 2.0 * MOST_LATENESS { sent } else { new.time }
+        if new.time - self.kept_pace_since > probation { sent } else { new.time }
     }
 }

@@ -7,7 +7,7 @@ use super::order::Order;
 use crate::dis::extras::{self, Note};
 use crate::dis::meaning::condition::{APPEARANCE_DATUM, DEACTIVATED};
 use crate::dis::meaning::pose::{self, widen};
-use crate::dis::pdu::{Aggregate, DeadReckoning, EntityState, Parameter, Process};
+use crate::dis::pdu::{Aggregate, EntityState, Parameter, Process};
 use crate::dis::rejection::Rejection;
 use crate::dis::{Heights, Settings};
 
@@ -38,6 +38,8 @@ pub(in crate::dis) struct Record {
     pub(super) order: Order,
     /// When the body was true.
     pub(super) dated: f64,
+    /// How many seconds later its parts were.
+    pub(super) parts_lag: f64,
     /// When anything about it last came.
     pub(super) touched: f64,
     pub gear: Option<Box<Gear>>,
@@ -152,9 +154,7 @@ impl Body {
                 return Err(Rejection::NotAnEntity);
             }
             Self::Entity(entity) => pose::is_possible(&entity.motion, &entity.dead_reckoning),
-            Self::Aggregate(unit) => {
-                pose::is_possible(&unit.head.motion(), &DeadReckoning::default())
-            }
+            Self::Aggregate(unit) => pose::is_possible(&unit.head.motion(), &unit.dead_reckoning),
             Self::Process(process) => {
                 !process.points.is_empty()
                     && process.points.iter().all(|point| pose::is_a_place(*point))
@@ -163,14 +163,14 @@ impl Body {
         is_possible.then_some(()).ok_or(Rejection::Impossible)
     }
 
-    /// From time 0 by the wall clock. DIS does not reckon an aggregate.
+    /// From time 0 by the wall clock. Only HLA reckons an aggregate.
     pub fn reckoning(&self, heights: Heights) -> Reckoning {
         match self {
             Self::Entity(entity) => {
                 pose::reckoning_of(&entity.motion, &entity.dead_reckoning, heights)
             }
             Self::Aggregate(unit) => {
-                pose::reckoning_of(&unit.head.motion(), &DeadReckoning::default(), heights)
+                pose::reckoning_of(&unit.head.motion(), &unit.dead_reckoning, heights)
             }
             Self::Process(process) => {
                 let mut reckoning = Reckoning::default();

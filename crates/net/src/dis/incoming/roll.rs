@@ -14,7 +14,7 @@ use crate::dis::meaning::equipment::is_transponder;
 use crate::dis::meaning::{force_of, parts};
 use crate::dis::pdu::{EntityUpdate, Pdu};
 use crate::dis::rejection::Rejection;
-use crate::dis::{Application, Settings};
+use crate::dis::{Application, Fittings, Settings};
 
 /// Bytes that long lists may take in all.
 const MOST_WEIGHT: usize = 256 << 20;
@@ -30,6 +30,8 @@ pub(in crate::dis) struct Heard {
     pub arrival: Arrival,
     /// When it was true, by our clock.
     pub dated: f64,
+    /// How many seconds later its articulated parts were true.
+    pub parts_lag: f64,
     pub bytes: usize,
 }
 
@@ -122,6 +124,8 @@ impl Roll {
             self.remove(id, heard.arrival.time);
             return Ok(());
         }
+        // In HLA an object's instance tells it from its rivals.
+        let may_have_rivals = !self.settings.is_hla;
         let (record, untold) = self.open(id, heard)?;
         let earlier = record.body.as_ref().filter(|_| !record.is_gone);
         let mut changes = earlier.map_or(LEAVES, |earlier| body.changes_since(earlier));
@@ -131,7 +135,7 @@ impl Roll {
                 || (is_renamed
                     && !earlier.marking_bytes().is_empty()
                     && !record.is_noted_as(&body));
-            if is_another && heard.arrival.time - record.order.heard() < lapse {
+            if is_another && may_have_rivals && heard.arrival.time - record.order.heard() < lapse {
                 let words = |body: &Body| format!("{:?} ({})", body.marking(), body.object_type());
                 let warning = rivalry(id, [earlier, &body].map(words));
                 return Err(self.refuse_rival(id, warning));
@@ -154,6 +158,7 @@ impl Roll {
         let former: Vec<NetworkId> = record.body.iter().flat_map(Body::members).collect();
         (record.body, record.version, record.dated, record.is_gone) =
             (Some(body), heard.version, heard.dated, is_last);
+        record.parts_lag = heard.parts_lag;
         mark(if is_last { LEAVES } else { changes }, id, record, untold);
         self.regroup(id, &former, &members, heard);
         Ok(())
@@ -211,6 +216,19 @@ impl Roll {
         outcome.map(drop)
     }
 
+    pub fn refit(
+        &mut self,
+        id: NetworkId,
+        fittings: &Fittings,
+        heard: Heard,
+    ) -> Result<(), Rejection> {
+        let whole = Gear::of(fittings, heard.arrival)?;
+        self.hear_gear(id, heard, |gear| {
+            *gear = whole;
+            Ok(true)
+        })
+    }
+
     pub fn hear_note(&mut self, id: NetworkId, note: Note, heard: Heard) -> Result<(), Rejection> {
         let lapse = LAPSE * self.settings.heartbeats.entity.0;
         let (record, untold) = self.open(id, heard)?;
@@ -245,9 +263,9 @@ impl Roll {
         Ok(())
     }
 
-    fn remove(&mut self, id: NetworkId, now: f64) {
+    pub fn remove(&mut self, id: NetworkId, now: f64) {
         if let Some(record) = self.records.get_mut(&id) {
-            (record.is_gone, record.touched) = (true, now);
+            (record.is_gone, record.touched, record.gear) = (true, now, None);
             mark(LEAVES, id, record, &mut self.untold);
         }
     }
@@ -260,6 +278,17 @@ impl Roll {
             .collect::<Vec<_>>()
             .into_iter()
             .for_each(|id| self.remove(id, now));
+    }
+
+    pub fn remove_all(&mut self, now: f64) {
+        Vec::from_iter(self.records.keys().copied())
+            .into_iter()
+            .for_each(|id| self.remove(id, now));
+    }
+
+    /// Whether this exercise itself has an object of this identity.
+    pub fn has(&self, id: NetworkId) -> bool {
+        self.records.get(&id).is_some_and(|record| record.body.is_some() && !record.is_gone)
     }
 
     /// How many objects the world has been told of, from one simulator or from all.
@@ -303,7 +332,7 @@ fn keep_only(datums: &mut Vec<crate::dis::pdu::Datum>, wanted: &[u32]) {
     *datums = wanted.iter().filter_map(first).collect();
 }
 
-fn rivalry(id: NetworkId, [holder, rival]: [String; 2]) -> String {
+pub(crate) fn rivalry(id: NetworkId, [holder, rival]: [String; 2]) -> String {
     let remedy = "give each simulator its own site and application numbers";
     format!("{holder} has the network identity {id}, so {rival} is ignored; {remedy}")
 }

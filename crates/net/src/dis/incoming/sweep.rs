@@ -38,8 +38,11 @@ impl Roll {
         let (mut records, mut missed, mut forgotten) =
             (self.records.range_mut(first..), Vec::new(), Vec::new());
         for (id, record) in records.by_ref().take(MOST_AT_ONCE) {
-            let heartbeat = record.heartbeat(&self.settings);
+            let mut heartbeat = record.heartbeat(&self.settings);
             if record.body.is_some() && !record.is_gone {
+                if self.settings.is_hla {
+                    heartbeat = f64::INFINITY;
+                }
                 missed.extend(record.should_be_asked_for(now, heartbeat).then_some(*id));
                 let changes =
                     record.age(now, heartbeat, &self.settings) | record.motion_to_retell(anchors);
@@ -83,8 +86,8 @@ impl Record {
         }
         // Many senders tell of radios no more often than of their entities.
         let beats = &settings.heartbeats;
-        let heartbeats =
-            [beats.emission.0, beats.transmitter.0.max(heartbeat), beats.iff.0.max(heartbeat)];
+        let emission = if settings.is_hla { heartbeat } else { beats.emission.0 };
+        let heartbeats = [emission, beats.transmitter.0.max(heartbeat), beats.iff.0.max(heartbeat)];
         let has_lost_gear = self
             .gear
             .as_mut()

@@ -175,7 +175,7 @@ impl Teller<'_> {
                         &entity.parameters,
                         if is_frozen { 0.0 } else { timeline.speed.recip() },
                     );
-                    let age = world.time() - self.time();
+                    let age = world.time() - self.time() - self.record.parts_lag * timeline.speed;
                     parts.iter_mut().for_each(|part| slew(part, age));
                     let parts = (0..)
                         .zip(parts)

@@ -25,7 +25,7 @@ pub(super) fn force_number(force: Force) -> u8 {
 }
 
 /// Nothing for the identity that stands for nobody.
-pub(super) fn somebody(id: NetworkId) -> Option<NetworkId> {
+pub(crate) fn somebody(id: NetworkId) -> Option<NetworkId> {
     (id != NetworkId::default()).then_some(id)
 }
 

@@ -63,11 +63,11 @@ impl Report<'_> {
     fn aggregate(&self, settings: &Settings, world: &WorldView) -> Aggregate {
         const AGGREGATED: u8 = 1;
         const DISAGGREGATED: u8 = 2;
-        let (unit, identity, (motion, _)) =
+        let (unit, identity, (motion, dead_reckoning)) =
             (self.object, self.object.identity(), report_of(self.reckoning, settings.heights));
         let members = world
             .children(unit.handle(), Relation::Echelon)
-            .filter(|member| member.identity().is_published());
+            .filter(|member| member.identity().is_published() || member.identity().is_remote());
         let (units, entities): (Vec<_>, Vec<_>) =
             members.take(MOST_MEMBERS).partition(|member| member.kind() == ObjectKind::Unit);
         let [aggregates, entities]: [Vec<_>; 2] = [units, entities]
@@ -97,7 +97,7 @@ impl Report<'_> {
         let appearance =
             Datum { id: APPEARANCE_DATUM, value: self.appearance.to_be_bytes().into() };
         let datums = [appearance].into_iter().chain(settings.extras.then(extras::mark)).collect();
-        Aggregate { head, aggregates, entities, datums, ..Aggregate::default() }
+        Aggregate { head, aggregates, entities, datums, dead_reckoning, ..Aggregate::default() }
     }
 
     fn process(&self, settings: &Settings) -> Process {

@@ -7,7 +7,10 @@ use super::Outbox;
 use super::outbox::LARGEST_DATAGRAM;
 use crate::dis::meaning::equipment::{MOST_BEAMS, system_of, transmitter_of, transponder_of};
 use crate::dis::pdu::{self, Emission, EmitterBeam, EmitterSystem, Pdu, Transmitter};
-use crate::dis::{Application, Settings};
+use crate::dis::{Application, Fittings, Report, Settings};
+
+/// Metres that an antenna moves before HLA peers are told. They know where its entity is.
+const ANTENNA_THRESHOLD: f64 = 500.0;
 
 /// What was last sent, each with when it is due again.
 #[derive(Default)]
@@ -34,6 +37,9 @@ impl SentGear {
 
     /// Sends what has changed, and what is due by `now`.
     pub fn tell(&mut self, object: Object<'_>, now: f64, settings: &Settings, outbox: &mut Outbox) {
+        if settings.is_hla {
+            return self.report_changes(object, now, settings, outbox);
+        }
         let (id, beats) = (object.identity().network_id(), &settings.heartbeats);
         let next =
             |has_any: bool, heartbeat: f64| if has_any { now + heartbeat } else { f64::INFINITY };
@@ -83,6 +89,32 @@ impl SentGear {
             }
             self.iff = (iff, next(iff.is_some(), beats.iff.0));
         }
+    }
+
+    fn report_changes(
+        &mut self,
+        object: Object<'_>,
+        now: f64,
+        settings: &Settings,
+        outbox: &mut Outbox,
+    ) {
+        let (id, here) =
+            (object.identity().network_id(), settings.heights.write(object.position()));
+        let told = self.radios.0.first().map(|radio| radio.antenna);
+        let antenna = told.filter(|told| told.distance(here) < ANTENNA_THRESHOLD).unwrap_or(here);
+        let radio =
+            |(instance, radio)| Transmitter { antenna, ..transmitter_of(id, instance, radio) };
+        let radios: Vec<_> = object.instances().map(radio).collect();
+        let systems: Vec<_> =
+            object.instances().map(|(instance, one)| system_of(instance, one)).collect();
+        let iff = object.get().map(|iff| transponder_of(id, iff));
+        if (&systems, &radios, iff) != (&self.systems.0, &self.radios.0, self.iff.0) {
+            let fittings = Fittings { systems: systems.clone(), radios: radios.clone(), iff };
+            outbox.report(Report::Gear(id, fittings.into()));
+        }
+        let never = f64::INFINITY;
+        let review = if radios.is_empty() { never } else { now + settings.heartbeats.entity.0 };
+        *self = Self { systems: (systems, never), radios: (radios, review), iff: (iff, never) };
     }
 }
 

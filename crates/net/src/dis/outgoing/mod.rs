@@ -11,9 +11,10 @@ use std::collections::BTreeSet;
 
 pub(super) use outbox::Outbox;
 pub(super) use shots::Shots;
-use theatrum_core::{Object, ObjectKind, Outgoing, Path, Reckoning, Uuid, WorldView};
+use theatrum_core::{NetworkId, Object, ObjectKind, Outgoing, Path, Reckoning, Uuid, WorldView};
 use theatrum_geo::DVec3;
 
+use super::incoming::Roll;
 use super::meaning::condition::{DEACTIVATED, appearance_of};
 use super::pdu::Parameter;
 use super::{Application, Settings};
@@ -54,8 +55,9 @@ struct Sent {
     glance: Glance,
     state_due: f64,
     note_due: f64,
-    /// A digest.
+    /// Digests. That of the note is kept only in HLA.
     name: u64,
+    note: u64,
     appearance: u32,
     parameters: Vec<Parameter>,
     pressing: Option<Box<Pressing>>,
@@ -72,6 +74,8 @@ pub(super) struct Occasion<'a> {
     pub frame_time: f64,
     /// The objects that another engine publishes for us.
     pub withheld: Option<&'a BTreeSet<Uuid>>,
+    /// At a gateway, this network's own objects. All other remote ones are passed on to it.
+    pub relays_onto: Option<&'a Roll>,
 }
 
 /// Both tables are by the objects' slots.
@@ -83,6 +87,8 @@ pub(super) struct Publisher {
     last_call: Option<f64>,
     /// The numbers that objects have been sent under since these were last taken.
     pub applications: BTreeSet<Application>,
+    /// Likewise the remote objects that have begun to be passed on, or with `false` have ceased to.
+    pub relayed: Vec<(NetworkId, bool)>,
 }
 
 impl Publisher {
@@ -91,7 +97,7 @@ impl Publisher {
     }
 
     pub fn tell(&mut self, frame: &Outgoing<'_>, occasion: &Occasion<'_>, outbox: &mut Outbox) {
-        frame.removed().for_each(|object| self.withdraw(object, occasion, outbox));
+        frame.removed_anywhere().for_each(|object| self.withdraw(object, occasion, outbox));
         let gauge = Gauge::new(occasion.settings.thresholds);
         // These come first, or one that has also strayed would be sent twice.
         for object in frame.changed().iter().filter_map(|object| frame.get(*object)) {
@@ -145,9 +151,12 @@ impl Publisher {
         }
         let is_withheld =
             occasion.withheld.is_some_and(|withheld| withheld.contains(&identity.uuid()));
+        let is_relayed = identity.is_remote()
+            && occasion.relays_onto.is_some_and(|roll| !roll.has(identity.network_id()));
         // Other products would draw a marker as an entity of no known kind.
-        let is_sent =
-            identity.is_published() && object.kind() != ObjectKind::Marker && !is_withheld;
+        let is_sent = (identity.is_published() || is_relayed)
+            && object.kind() != ObjectKind::Marker
+            && !is_withheld;
         let due = if is_sent { AT_ONCE } else { f64::INFINITY };
         self.watches[slot] = Watch::new(object.handle(), due);
         self.sent[slot] = Sent { state_due: AT_ONCE, note_due: AT_ONCE, ..Sent::default() };
@@ -167,7 +176,12 @@ impl Publisher {
                 return;
             }
             self.published += 1;
-            self.applications.insert(Application::of(object.identity().network_id()));
+            let id = object.identity().network_id();
+            if object.identity().is_remote() {
+                self.relayed.push((id, true));
+            } else {
+                self.applications.insert(Application::of(id));
+            }
         }
         Turn { object, watch, sent, cause, occasion, outbox }.take(gauge);
         if is_first {
@@ -190,17 +204,22 @@ impl Publisher {
         };
         *watch = Watch::default();
         let sent = std::mem::take(&mut self.sent[object.slot()]);
-        if sent.has_been {
-            let mut reckoning = Reckoning::new(0.0, *object.kinematics(), Path::Still);
-            reckoning.start.velocity = DVec3::ZERO;
-            let (appearance, parameters) =
-                (appearance_of(object) | DEACTIVATED, &sent.parameters[..]);
-            outbox.put(
-                &Report { object, reckoning: &reckoning, appearance, parameters }
-                    .to_pdu(occasion.settings, occasion.world),
-            );
-            self.published -= 1;
+        if !sent.has_been {
+            return;
         }
+        let id = object.identity().network_id();
+        self.published -= 1;
+        self.relayed.extend(object.identity().is_remote().then_some((id, false)));
+        if occasion.settings.is_hla {
+            return outbox.report(super::Report::Gone(id));
+        }
+        let mut reckoning = Reckoning::new(0.0, *object.kinematics(), Path::Still);
+        reckoning.start.velocity = DVec3::ZERO;
+        let (appearance, parameters) = (appearance_of(object) | DEACTIVATED, &sent.parameters[..]);
+        outbox.put(
+            &Report { object, reckoning: &reckoning, appearance, parameters }
+                .to_pdu(occasion.settings, occasion.world),
+        );
     }
 
     /// Has all about an object sent again soon.

@@ -7,7 +7,7 @@ use crate::dis::pdu::{Pdu, Timestamp};
 use crate::dis::rejection::Rejection;
 use crate::dis::tally::Tally;
 use crate::dis::wire::Wire;
-use crate::dis::{Application, Settings};
+use crate::dis::{Application, Report, Settings};
 
 /// What crosses any network without being cut up.
 pub(in crate::dis) const LARGEST_DATAGRAM: usize = 1400;
@@ -26,6 +26,8 @@ pub(in crate::dis) struct Outbox {
     /// Where each PDU starts and ends. They start on multiples of eight bytes, as in a bundle.
     pdus: Vec<(usize, usize)>,
     last_event: u16,
+    /// In HLA, what is put stays whole.
+    reports: Option<Vec<Report>>,
 }
 
 impl Outbox {
@@ -33,6 +35,7 @@ impl Outbox {
         Self {
             form: (settings.version, settings.exercise),
             may_bundle: settings.bundle,
+            reports: settings.is_hla.then(Vec::new),
             ..Self::default()
         }
     }
@@ -48,11 +51,26 @@ impl Outbox {
     }
 
     pub fn put(&mut self, pdu: &Pdu) {
+        if let Some(reports) = &mut self.reports {
+            return reports.push(Report::Pdu(pdu.clone()));
+        }
         let start = self.bytes.len().next_multiple_of(8);
         self.bytes.resize(start, 0);
         pdu.encode(self.form, self.stamp.unwrap_or_default(), &mut self.bytes);
         debug_assert!(self.bytes.len() - start <= LARGEST_DATAGRAM, "{pdu:?} is too long");
         self.pdus.push((start, self.bytes.len()));
+    }
+
+    /// For what only HLA can say.
+    pub fn report(&mut self, report: Report) {
+        self.reports.get_or_insert_default().push(report);
+    }
+
+    pub fn take_reports(&mut self) -> (Timestamp, Vec<Report>) {
+        (
+            self.stamp.unwrap_or_default(),
+            self.reports.as_mut().map(std::mem::take).unwrap_or_default(),
+        )
     }
 
     /// Returns false, and puts nothing, if the message is too long.

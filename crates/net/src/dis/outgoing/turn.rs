@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::bodies::{Pressing, Report, note_of};
 use super::gear::SentGear;
-use super::{Occasion, Outbox, Sent, Watch};
+use super::{AT_ONCE, Occasion, Outbox, Sent, Watch};
 use crate::dis::extras::{Message, Note};
 use crate::dis::meaning::condition::{FROZEN, appearance_of};
 use crate::dis::meaning::parts;
@@ -42,6 +42,13 @@ impl Turn<'_> {
             let pressing = Pressing::of(object);
             is_reshaped |=
                 std::mem::replace(&mut self.sent.pressing, pressing) != self.sent.pressing;
+        }
+        // In HLA a heartbeat is only an occasion to look for changes.
+        if occasion.settings.is_hla
+            && self.sent.state_due != AT_ONCE
+            && self.is_due(self.sent.state_due)
+        {
+            self.sent.state_due = occasion.now + self.heartbeat();
         }
         if is_reshaped || self.is_due(self.sent.note_due) {
             self.tell_note();
@@ -104,12 +111,17 @@ impl Turn<'_> {
         )
     }
 
+    /// What a gateway passes on does not stop when the gateway does.
+    fn is_paused(&self) -> bool {
+        self.occasion.timeline.is_paused && !self.object.identity().is_remote()
+    }
+
     fn appearance(&self) -> u32 {
-        appearance_of(self.object) | if self.occasion.timeline.is_paused { FROZEN } else { 0 }
+        appearance_of(self.object) | if self.is_paused() { FROZEN } else { 0 }
     }
 
     fn speed(&self) -> f64 {
-        if self.occasion.timeline.is_paused { 0.0 } else { self.occasion.timeline.speed }
+        if self.is_paused() { 0.0 } else { self.occasion.timeline.speed }
     }
 
     fn parameters(&self) -> Vec<Parameter> {
@@ -128,7 +140,7 @@ impl Turn<'_> {
     }
 
     fn tell_note(&mut self) {
-        self.sent.note_due = f64::INFINITY;
+        let is_asked_for = std::mem::replace(&mut self.sent.note_due, f64::INFINITY) == AT_ONCE;
         if !self.occasion.settings.extras {
             return;
         }
@@ -136,25 +148,49 @@ impl Turn<'_> {
             self.object.identity().network_id(),
             note_of(self.object, self.heartbeat(), self.occasion.world),
         );
+        self.sent.note_due = self.occasion.now + self.heartbeat();
+        if self.occasion.settings.is_hla {
+            let digest = xxh3_64(&serde_json::to_vec(&note).unwrap_or_default());
+            if std::mem::replace(&mut self.sent.note, digest) == digest && !is_asked_for {
+                return;
+            }
+        }
         let components = std::mem::take(&mut note.components);
         let whole = Note { components, ..note.clone() };
         if !self.outbox.put_message(id, &Message::Note(whole.into())) {
             note.name.truncate(note.name.floor_char_boundary(1000));
             self.outbox.put_message(id, &Message::Note(note.into()));
         }
-        self.sent.note_due = self.occasion.now + self.heartbeat();
+    }
+
+    /// By simulated time.
+    fn reckoning(&self) -> Reckoning {
+        let (now, Occasion { world, settings, .. }) = (*self.object.kinematics(), self.occasion);
+        let is_reckoned = self.speed() > 0.0
+            && match self.object.kind() {
+                ObjectKind::Entity | ObjectKind::Body => true,
+                kind => kind == ObjectKind::Unit && settings.is_hla,
+            };
+        match self.object.get::<Reckoning>().filter(|_| self.object.identity().is_remote()) {
+            _ if !is_reckoned => Reckoning::new(0.0, now, Path::Still),
+            // Its frames show each correction as a jolt, so its own simulator's rates are passed on.
+            Some(theirs) if theirs.path != Path::Steered => {
+                let mut reckoning = *theirs;
+                reckoning.start = now;
+                reckoning.spin *= f64::from(theirs.turns);
+                reckoning.turns |= theirs.acceleration != DVec3::ZERO;
+                reckoning
+            }
+            // A unit's centre moves in steps, which give no rates.
+            _ if self.object.kind() == ObjectKind::Unit => Reckoning::new(0.0, now, Path::Free),
+            _ => self.sent.glance.reckon(now, world.frame(), world.dt()),
+        }
     }
 
     fn tell_state(&mut self) {
         let (object, Occasion { world, settings, now, frame_time, .. }) =
             (self.object, self.occasion);
-        let mut reckoning = match object.kind() {
-            ObjectKind::Entity | ObjectKind::Body if self.speed() > 0.0 => {
-                self.sent.glance.reckon(*object.kinematics(), world.frame(), world.dt())
-            }
-            _ => Reckoning::new(0.0, *object.kinematics(), Path::Still),
-        };
-        reckoning = for_the_wire(reckoning, self.speed());
+        let mut reckoning = for_the_wire(self.reckoning(), self.speed());
         reckoning.time = *frame_time;
         let mut parameters = self.parameters();
         parts::count_changes(&self.sent.parameters, &mut parameters);
@@ -165,6 +201,9 @@ impl Turn<'_> {
         );
         if !object.kind().is_graphic() {
             self.watch.follow(&reckoning);
+        }
+        if settings.is_hla && object.kind() == ObjectKind::Unit && !object.identity().is_remote() {
+            self.watch.follow_steps(object.kinematics());
         }
         (self.sent.has_been, self.sent.appearance, self.sent.parameters) =
             (true, appearance, parameters);

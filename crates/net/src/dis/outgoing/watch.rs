@@ -21,12 +21,14 @@ pub(super) struct Watch {
     orientation: [f32; 4],
     /// `None` if its pose is not watched.
     path: Option<Path>,
+    /// Whether a new velocity calls for an update too.
+    is_coasting: bool,
 }
 
 impl Default for Watch {
     fn default() -> Self {
-        let (object, time, position, rates, orientation, path) = Default::default();
-        Self { object, due: f64::INFINITY, time, position, rates, orientation, path }
+        let (object, time, position, rates, orientation, path, is_coasting) = Default::default();
+        Self { object, due: f64::INFINITY, time, position, rates, orientation, path, is_coasting }
     }
 }
 
@@ -45,6 +47,12 @@ impl Watch {
         (self.time, self.position, self.path) = (sent.time, sent.start.position, Some(sent.path));
         self.rates = [sent.start.velocity, sent.acceleration, sent.spin].map(narrow);
         self.orientation = sent.start.orientation.to_array().map(|part| part as f32);
+    }
+
+    /// For what moves in steps, between which peers reckon it. It is told of at each step.
+    pub fn follow_steps(&mut self, sent: &Kinematics) {
+        self.follow(&Reckoning::new(self.time, *sent, Path::Still));
+        self.is_coasting = true;
     }
 
     #[inline]
@@ -66,6 +74,9 @@ impl Watch {
 
     #[inline]
     pub fn strain(&self, object: Object<'_>, gauge: &Gauge, time: f64) -> f64 {
+        if self.is_coasting && narrow(object.kinematics().velocity) != self.rates[0] {
+            return f64::INFINITY;
+        }
         self.reckoning().map_or(0.0, |sent| gauge.strain(&sent.at(time), object.kinematics()))
     }
 }

@@ -4,7 +4,7 @@ use theatrum_core::NetworkId;
 use theatrum_geo::DVec3;
 
 use super::field::{Field, Reader, record, write_all};
-use super::{Datum, EntityType, Flaw, Marking};
+use super::{Datum, DeadReckoning, EntityType, Flaw, Marking};
 
 record! {
     /// The fixed part of an Aggregate State.
@@ -40,6 +40,8 @@ pub struct Aggregate {
     pub silent_aggregates: Vec<SilentMembers>,
     pub silent_entities: Vec<SilentMembers>,
     pub datums: Vec<Datum>,
+    /// Only HLA has this. It is not in the PDU.
+    pub dead_reckoning: DeadReckoning,
 }
 
 impl Field for Aggregate {
@@ -60,7 +62,16 @@ impl Field for Aggregate {
         // Real senders miscount here, and the unit is of use without its datums.
         let count = from.get().unwrap_or(0);
         let datums = Datum::read_list(*from, count).unwrap_or_else(|some| some);
-        Ok(Self { head, aggregates, entities, silent_aggregates, silent_entities, datums })
+        let dead_reckoning = DeadReckoning::default();
+        Ok(Self {
+            head,
+            aggregates,
+            entities,
+            silent_aggregates,
+            silent_entities,
+            datums,
+            dead_reckoning,
+        })
     }
 
     fn write(&self, out: &mut Vec<u8>) {

@@ -8,12 +8,13 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
 use socket2::{Domain, SockRef, Socket, Type};
 use theatrum_core::Fault;
 
 use super::{Datagram, Ends, Wire};
+use crate::clock::Clock;
 use crate::dis::{Address, Settings};
 
 /// Bytes that may wait for a frame. Each datagram counts for at least 64.
@@ -28,16 +29,6 @@ pub struct Udp {
     senders: Vec<(UdpSocket, SocketAddr)>,
     /// Is exchanged with the listener's, so that neither is allocated again.
     spare: Queue,
-}
-
-/// Seconds since 1970 that never jump.
-#[derive(Clone, Copy)]
-struct Clock(Instant, f64);
-
-impl Clock {
-    fn now(self) -> f64 {
-        self.1 + self.0.elapsed().as_secs_f64()
-    }
 }
 
 struct Listener {
@@ -69,9 +60,7 @@ impl Inbox {
 impl Udp {
     /// Opens the sockets that the settings ask for.
     pub fn open(settings: &Settings) -> Result<Self, Fault> {
-        let since_1970 =
-            SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-        let clock = Clock(Instant::now(), since_1970.as_secs_f64());
+        let clock = Clock::start();
         let destinations =
             settings.send.iter().map(Address::resolve).collect::<Result<Vec<_>, _>>()?;
         let sender = |to: &SocketAddr| Ok((sender(*to, settings)?, *to));

@@ -230,8 +230,8 @@ impl Editor {
         self.history.forget_poses();
         self.has_restarted = true;
         // The old world has told its peers that its objects are gone, and has let go of the port.
-        let error = was_connected.then(|| self.simulation.connect_dis())?.err()?;
-        Some(format!("The run goes on without DIS: {error}"))
+        let error = was_connected.then(|| self.simulation.connect_as_asked())?.err()?;
+        Some(format!("The run goes on without its network: {error}"))
     }
 
     fn replace_world(&mut self, mut new: Simulation, is_paused: Option<bool>) {
@@ -241,7 +241,7 @@ impl Editor {
         new.input_files.extend(old.input_files.iter().cloned());
         new.input_files.sort();
         new.input_files.dedup();
-        (new.dis, new.folder) = (old.dis.clone(), old.folder.clone());
+        (new.dis, new.hla, new.folder) = (old.dis.clone(), old.hla.clone(), old.folder.clone());
         (self.simulation, self.start) = (new, None);
         (self.is_disturbed, self.has_ended) = (false, false);
     }

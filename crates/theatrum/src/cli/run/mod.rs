@@ -69,13 +69,13 @@ fn adopt(simulation: Simulation, options: &RunOptions) -> Result<Opened, Diagnos
 
 fn go_live(mut editor: Editor, options: &RunOptions) -> Result<Opened, Diagnostics> {
     let simulation = &mut editor.simulation;
-    if simulation.is_connected() {
-        // Its host has done that.
-    } else if simulation.dis.is_wanted() || simulation.awaits_peers() {
-        simulation.connect_dis()?;
-    } else if simulation.portion.is_some() {
+    // Or else its host has done that.
+    if !simulation.is_connected() {
+        simulation.connect_as_asked()?;
+    }
+    if simulation.portion.is_some() && !simulation.is_connected() {
         console::note(
-            "warning: --own is given with no network, so the other forces never appear; add --dis-listen and --dis-send",
+            "warning: --own is given with no network, so the other forces never appear; add --dis-listen and --dis-send, or --hla-adapter",
         );
     }
     let pace = options.speed.unwrap_or(usual_pace(simulation, options));
@@ -120,7 +120,7 @@ fn refuse_time(file: &Path, at: Option<f64>) -> Result<(), Diagnostics> {
 }
 
 fn configure(mut builder: SimulationBuilder, options: &RunOptions) -> SimulationBuilder {
-    builder = options.dis.apply(options.data.apply(builder));
+    builder = options.hla.apply(options.dis.apply(options.data.apply(builder)));
     builder = options.seed.into_iter().fold(builder, SimulationBuilder::seed);
     options.threads.into_iter().map(usize::from).fold(builder, SimulationBuilder::threads)
 }

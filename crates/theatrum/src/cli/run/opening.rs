@@ -38,8 +38,8 @@ pub(in crate::cli) fn edit(
         file => begin(builder, file, watch)?,
     };
     editor.is_for_editing = true;
-    if editor.simulation.dis.is_wanted() {
-        editor.simulation.connect_dis()?;
+    if editor.simulation.wants_network() {
+        editor.simulation.connect_as_asked()?;
     }
     editor.simulation.apply(Command::Pause)?;
     Ok(Opened::new(Session::live(editor), options.speed.unwrap_or(Pace::REAL_TIME)))

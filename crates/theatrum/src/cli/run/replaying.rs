@@ -72,9 +72,7 @@ fn play(
     console::warn_once_each(simulation.warnings());
     simulation.input_files.extend(other.iter().flat_map(|other| other.input_files.clone()));
     simulation.input_files.push(original.to_owned());
-    if simulation.dis.is_wanted() {
-        simulation.connect_dis()?;
-    }
+    simulation.connect_as_asked()?;
     let pace = options.speed.unwrap_or(usual_pace(&simulation, options));
     Ok(Opened::new(Session::replay((playback, simulation), original), pace))
 }

@@ -25,16 +25,21 @@ pub(in crate::cli) fn view(
     options: &RunOptions,
     watch: &Watch<'_>,
 ) -> Result<Opened, Diagnostics> {
+    let is_hla = options.hla.hla_adapter.is_some() || builder.hla_adapter.is_some();
+    let name = if is_hla { "HLA" } else { "DIS" };
     let now = jiff::Timestamp::try_from(SystemTime::now()).unwrap_or_default();
     let mut simulation = empty_world(
         builder.set("start", json!(format!("{now:.0}"))),
-        "DIS",
+        name,
         ground,
         options,
         watch,
     )?;
-    simulation.dis.listen = simulation.dis.listen.take().or(USUAL_PORT.to_string().parse().ok());
-    simulation.connect_dis()?;
+    if !is_hla {
+        simulation.dis.listen =
+            simulation.dis.listen.take().or(USUAL_PORT.to_string().parse().ok());
+    }
+    simulation.connect_as_asked()?;
     let pace = options.speed.unwrap_or(Pace::REAL_TIME);
     Ok(Opened::new(Session::live(Editor::watching(simulation)), pace))
 }
@@ -73,7 +78,11 @@ pub(super) fn play_capture(
         .then(|| Udp::open(&Settings { listen: None, ..simulation.dis.clone() }))
         .transpose()?;
     simulation.connect_dis_over(Playback::new(Capture::open(file)?, name, relay));
-    let usual = if options.headless && !is_relayed { Pace::MAX } else { Pace::REAL_TIME };
+    if simulation.hla.is_wanted() {
+        simulation.connect_hla()?;
+    }
+    let is_heard = is_relayed || simulation.hla.is_wanted();
+    let usual = if options.headless && !is_heard { Pace::MAX } else { Pace::REAL_TIME };
     Ok(Opened::new(Session::live(Editor::watching(simulation)), options.speed.unwrap_or(usual)))
 }
 
@@ -96,12 +105,18 @@ pub(super) fn empty_world(
     let everything = simulation.objects().map(Object::handle).collect();
     simulation.leave_to_peers(&everything);
     (simulation.duration, simulation.may_end, simulation.dis.obey) = (None, false, false);
+    simulation.hla.settings.obey = false;
     Ok(simulation)
 }
 
 /// What to print about a connection when a run starts.
 pub(super) fn greeting(status: &Value) -> String {
     let text = |value: &Value| value.as_str().map(str::to_owned);
+    if status["protocol"] == "HLA" {
+        let [api, us] = ["api", "application"].map(|key| text(&status[key]).unwrap_or_default());
+        let (federation, federate) = (&status["federation"], &status["federate"]);
+        return format!("HLA: federation {federation} by {api}, as {federate}, application {us}");
+    }
     let destinations: Vec<String> =
         status["send"].as_array().into_iter().flatten().filter_map(text).collect();
     let words = [
@@ -112,6 +127,7 @@ pub(super) fn greeting(status: &Value) -> String {
         ),
         text(&status["listen"]).map(|address| format!("listening on {address}")),
         (!destinations.is_empty()).then(|| format!("sending to {}", destinations.join(" and "))),
+        (status["is_gateway"] == true).then(|| "as a gateway to HLA".to_owned()),
     ];
     words.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }

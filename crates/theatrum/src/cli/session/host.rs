@@ -151,9 +151,9 @@ impl Session {
         (**playback, world) = playback.seek(frame)?;
         // The old world tells its peers that its objects are gone.
         drop(self.editor.move_to(world, is_paused));
-        if let Some(Err(error)) = was_sent.then(|| self.editor.simulation.connect_dis()) {
+        if let Some(Err(error)) = was_sent.then(|| self.editor.simulation.connect_as_asked()) {
             crate::cli::console::warn_once_each(&[format!(
-                "the replay goes on without DIS: {error}"
+                "the replay goes on without its network: {error}"
             )]);
         }
         self.departure = Some(Departure::Sought);
