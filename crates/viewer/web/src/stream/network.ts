@@ -1,43 +1,78 @@
-// What `GET /network` says of each open connection. Rates are PDUs a second, and silences seconds.
+// What `GET /network` says of each open connection. Rates are a second, and silences seconds.
 
-export interface NetworkReport {
-  protocol: string;
+export type NetworkReport = DisReport | HlaReport;
+
+interface Report {
+  application: string;
+  heights: string;
+  objects: { remote: number; published: number };
+  /** Whether what the other connections hear is passed on to this one. */
+  is_gateway: boolean;
+  rejections: Rejection[];
+  sharing: Sharing | null;
+  hints: string[];
+}
+
+export interface DisReport extends Report {
+  protocol: "DIS";
   listen: string | null;
   send: string[];
   /** The file that is being replayed. */
   capture: string | null;
   exercise: number;
   version: number;
-  application: string;
-  heights: string;
   datagrams: { received: number; sent: number };
-  objects: { remote: number; published: number };
-  senders: Sender[];
+  senders: DisSender[];
   types: PduType[];
   other_exercises: OtherExercise[];
-  rejections: Rejection[];
-  sharing: Sharing | null;
-  hints: string[];
+}
+
+export interface HlaReport extends Report {
+  protocol: "HLA";
+  api: string;
+  rti: string | null;
+  federation: string;
+  federate: string;
+  /** False once the RTI has gone. */
+  is_joined: boolean;
+  senders: HlaSender[];
+  classes: HlaClass[];
 }
 
 export interface Sender {
   application: string;
-  address: string | null;
-  version: number;
-  pdus: number;
   rate: number;
   objects: number;
   silent_for: number;
   is_theatrum: boolean;
 }
 
-export interface PduType {
-  type: number;
+export interface DisSender extends Sender {
+  address: string | null;
+  version: number;
+  pdus: number;
+}
+
+export interface HlaSender extends Sender {
+  updates: number;
+}
+
+export interface Traffic {
   name: string;
   received: number;
   rate: number;
   sent: number;
   sent_rate: number;
+}
+
+/** An interaction class has no objects to count. */
+export interface HlaClass extends Traffic {
+  remote: number | null;
+  published: number | null;
+}
+
+export interface PduType extends Traffic {
+  type: number;
   skipped: boolean;
 }
 

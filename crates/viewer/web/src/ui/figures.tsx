@@ -9,7 +9,7 @@ export interface Column<Row> {
 interface Props<Row> {
   title: string;
   rows: readonly Row[];
-  columns: Column<Row>[];
+  columns: Column<NoInfer<Row>>[];
   isMuted?(row: NoInfer<Row>): boolean;
 }
 

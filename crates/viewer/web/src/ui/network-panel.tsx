@@ -1,10 +1,18 @@
 import { Fragment } from "preact";
 import type { NetworkMonitor } from "../state/network-monitor";
-import type { NetworkReport } from "../stream/network";
+import type { DisReport, HlaReport, NetworkReport } from "../stream/network";
 import { words } from "./format";
 import { useSignals } from "./hooks";
 import { IconButton } from "./icon-button";
-import { Engines, OtherExercises, PduTypes, Rejections, Senders } from "./network-tables";
+import {
+  Classes,
+  Engines,
+  Federates,
+  OtherExercises,
+  PduTypes,
+  Rejections,
+  Senders,
+} from "./network-tables";
 import { formatCount } from "./network-text";
 
 /** Answers "why can't I see it?": the server's diagnosis first, and then the evidence. */
@@ -42,10 +50,20 @@ export function NetworkPanel({ network }: { network: NetworkMonitor }) {
             {report.sharing && (
               <Engines application={report.application} sharing={report.sharing} />
             )}
-            <Senders rows={report.senders} />
-            <OtherExercises rows={report.other_exercises} />
-            <Rejections rows={report.rejections} />
-            <PduTypes rows={report.types} />
+            {report.protocol === "HLA" ? (
+              <>
+                <Federates rows={report.senders} />
+                <Rejections rows={report.rejections} />
+                <Classes rows={report.classes} />
+              </>
+            ) : (
+              <>
+                <Senders rows={report.senders} />
+                <OtherExercises rows={report.other_exercises} />
+                <Rejections rows={report.rejections} />
+                <PduTypes rows={report.types} />
+              </>
+            )}
           </Fragment>
         ))}
       </div>
@@ -53,21 +71,37 @@ export function NetworkPanel({ network }: { network: NetworkMonitor }) {
   );
 }
 
-function Settings({ report }: { report: NetworkReport }) {
-  const { protocol, version, exercise, listen, capture, send, datagrams, objects } = report;
+function disSettings({ version, exercise, listen, capture, send, datagrams }: DisReport) {
   const rows = {
     ...(capture ? { Replaying: capture } : { "Listening on": listen ?? "nothing" }),
     "Sending to": send.join(", ") || "nobody",
+    Datagrams: `${formatCount(datagrams.received)} in, ${formatCount(datagrams.sent)} out`,
+  };
+  return { heading: `DIS ${version} · exercise ${exercise}`, rows };
+}
+
+function hlaSettings({ api, rti, federation, federate, is_joined }: HlaReport) {
+  const rows = {
+    RTI: `${rti ?? "at its usual address"}${is_joined ? "" : ", gone"}`,
+    API: api,
+    Federate: federate,
+  };
+  return { heading: `HLA · federation ${federation}`, rows };
+}
+
+function Settings({ report }: { report: NetworkReport }) {
+  const own = report.protocol === "HLA" ? hlaSettings(report) : disSettings(report);
+  const { objects } = report;
+  const published = report.is_gateway ? "published or passed on" : "published";
+  const rows = {
+    ...own.rows,
     Application: report.application,
     Heights: `above ${report.heights === "ellipsoid" ? "the ellipsoid" : words(report.heights)}`,
-    Datagrams: `${formatCount(datagrams.received)} in, ${formatCount(datagrams.sent)} out`,
-    Objects: `${formatCount(objects.remote)} remote, ${formatCount(objects.published)} published`,
+    Objects: `${formatCount(objects.remote)} remote, ${formatCount(objects.published)} ${published}`,
   };
   return (
     <section>
-      <h3>
-        {protocol} {version} · exercise {exercise}
-      </h3>
+      <h3>{own.heading}</h3>
       <dl class="settings">
         {Object.entries(rows).map(([title, text]) => (
           <Fragment key={title}>

@@ -1,29 +1,91 @@
 // The network panel's tables.
 
-import type { OtherExercise, PduType, Rejection, Sender, Sharing } from "../stream/network";
-import { Figures } from "./figures";
+import type {
+  DisSender,
+  HlaClass,
+  HlaSender,
+  OtherExercise,
+  PduType,
+  Rejection,
+  Sender,
+  Sharing,
+  Traffic,
+} from "../stream/network";
+import { type Column, Figures } from "./figures";
 import { formatElapsed, words } from "./format";
 import { formatCount, formatRate, formatSilence, isSilent } from "./network-text";
 
 const NONE = "–";
 
-export function Senders({ rows }: { rows: Sender[] }) {
+const APPLICATION: Column<Sender> = {
+  title: "Application",
+  cell: (row) => <Tagged text={row.application} tag={row.is_theatrum && "Theatrum"} />,
+};
+const OBJECTS: Column<Sender> = {
+  title: "Objects",
+  isNumber: true,
+  cell: (row) => formatCount(row.objects),
+};
+const HEARD: Column<Sender> = {
+  title: "Heard",
+  isNumber: true,
+  cell: (row) => formatSilence(row.silent_for),
+};
+const TRAFFIC: Column<Traffic>[] = [
+  { title: "In", isNumber: true, cell: (row) => formatCount(row.received) },
+  { title: "In/s", isNumber: true, cell: (row) => formatRate(row.rate) },
+  { title: "Out", isNumber: true, cell: (row) => formatCount(row.sent) },
+  { title: "Out/s", isNumber: true, cell: (row) => formatRate(row.sent_rate) },
+];
+
+export function Senders({ rows }: { rows: DisSender[] }) {
   return (
     <Figures
       title="Senders"
       rows={rows}
       isMuted={isSilent}
       columns={[
-        {
-          title: "Application",
-          cell: (row) => <Tagged text={row.application} tag={row.is_theatrum && "Theatrum"} />,
-        },
+        APPLICATION,
         { title: "Address", cell: (row) => row.address ?? NONE },
         { title: "Version", isNumber: true, cell: (row) => row.version },
-        { title: "Objects", isNumber: true, cell: (row) => formatCount(row.objects) },
+        OBJECTS,
         { title: "PDUs", isNumber: true, cell: (row) => formatCount(row.pdus) },
         { title: "PDU/s", isNumber: true, cell: (row) => formatRate(row.rate) },
-        { title: "Heard", isNumber: true, cell: (row) => formatSilence(row.silent_for) },
+        HEARD,
+      ]}
+    />
+  );
+}
+
+/** Silence is no fault here, since HLA has no heartbeats. */
+export function Federates({ rows }: { rows: HlaSender[] }) {
+  return (
+    <Figures
+      title="Senders"
+      rows={rows}
+      isMuted={(row) => row.objects === 0 && isSilent(row)}
+      columns={[
+        APPLICATION,
+        OBJECTS,
+        { title: "Updates", isNumber: true, cell: (row) => formatCount(row.updates) },
+        { title: "Updates/s", isNumber: true, cell: (row) => formatRate(row.rate) },
+        HEARD,
+      ]}
+    />
+  );
+}
+
+export function Classes({ rows }: { rows: HlaClass[] }) {
+  const count = (objects: number | null) => (objects === null ? NONE : formatCount(objects));
+  return (
+    <Figures
+      title="Classes"
+      rows={rows}
+      columns={[
+        { title: "Class", cell: (row) => row.name },
+        { title: "Remote", isNumber: true, cell: (row) => count(row.remote) },
+        { title: "Ours", isNumber: true, cell: (row) => count(row.published) },
+        ...TRAFFIC,
       ]}
     />
   );
@@ -74,10 +136,7 @@ export function PduTypes({ rows }: { rows: PduType[] }) {
       columns={[
         { title: "Type", cell: (row) => row.type },
         { title: "Name", cell: (row) => <Tagged text={row.name} tag={row.skipped && "skipped"} /> },
-        { title: "In", isNumber: true, cell: (row) => formatCount(row.received) },
-        { title: "In/s", isNumber: true, cell: (row) => formatRate(row.rate) },
-        { title: "Out", isNumber: true, cell: (row) => formatCount(row.sent) },
-        { title: "Out/s", isNumber: true, cell: (row) => formatRate(row.sent_rate) },
+        ...TRAFFIC,
       ]}
     />
   );

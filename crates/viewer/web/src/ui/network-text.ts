@@ -1,6 +1,6 @@
 // The sentences and figures that sum up the network's reports.
 
-import type { NetworkReport } from "../stream/network";
+import type { NetworkReport, Sender, Traffic } from "../stream/network";
 
 /** As long as an entity lasts unheard, by default. */
 const SILENT_SECONDS = 12;
@@ -31,15 +31,23 @@ export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** In HLA a sender is there for as long as its objects are. */
+function presentSenders({ protocol, senders }: NetworkReport): Sender[] {
+  return senders.filter((one) => !isSilent(one) || (protocol === "HLA" && one.objects > 0));
+}
+
 /** What the top bar says of all connections together. */
 export function summarize(reports: readonly NetworkReport[], isStale: boolean) {
   const protocol = [...new Set(reports.map(({ protocol }) => protocol))].join(", ");
   if (isStale) return { protocol, text: "offline", state: "quiet" };
-  const types = reports.flatMap(({ types }) => types);
-  const senders = reports.flatMap(({ senders }) => senders).filter((one) => !isSilent(one)).length;
-  const receives = reports.some(({ listen, capture }) => listen || capture);
-  const rate = types.reduce((sum, type) => sum + (receives ? type.rate : type.sent_rate), 0);
-  const text = `${receives ? counted(senders, "sender") : "sending"} · ${formatRate(rate)} PDU/s`;
+  const senders = reports.flatMap(presentSenders).length;
+  const receives = reports.some((one) => one.protocol === "HLA" || one.listen || one.capture);
+  const traffic = reports.flatMap((one): Traffic[] =>
+    one.protocol === "HLA" ? one.classes : one.types,
+  );
+  const rate = traffic.reduce((sum, row) => sum + (receives ? row.rate : row.sent_rate), 0);
+  const unit = protocol === "DIS" ? "PDU/s" : "updates/s";
+  const text = `${receives ? counted(senders, "sender") : "sending"} · ${formatRate(rate)} ${unit}`;
   if (reports.some(({ hints }) => hints.length > 0)) return { protocol, text, state: "warning" };
   return { protocol, text, state: senders > 0 || rate > 0 ? "active" : "quiet" };
 }
@@ -53,7 +61,11 @@ export function holdText(reports: readonly NetworkReport[]): string | undefined 
 }
 
 /** What a connection is doing while the map has nothing to show. */
-export function waitingText({ listen, capture, send, datagrams }: NetworkReport): string {
+export function waitingText(report: NetworkReport): string {
+  if (report.protocol === "HLA") {
+    return `${report.is_joined ? "Joined to" : "No longer in"} the federation ${report.federation}.`;
+  }
+  const { listen, capture, send, datagrams } = report;
   const heard = datagrams.received;
   const result =
     heard > 0 ? `${counted(heard, "datagram")} heard, but no objects to show` : "nothing heard yet";

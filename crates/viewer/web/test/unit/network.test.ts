@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
 import { NetworkMonitor } from "../../src/state/network-monitor";
-import type { NetworkReport } from "../../src/stream/network";
+import type { DisReport, HlaReport, NetworkReport } from "../../src/stream/network";
 import {
   formatRate,
   formatSilence,
@@ -10,7 +10,7 @@ import {
   waitingText,
 } from "../../src/ui/network-text";
 
-const QUIET: NetworkReport = {
+const QUIET: DisReport = {
   protocol: "DIS",
   listen: "0.0.0.0:3000",
   send: [],
@@ -21,6 +21,7 @@ const QUIET: NetworkReport = {
   heights: "ellipsoid",
   datagrams: { received: 0, sent: 0 },
   objects: { remote: 0, published: 0 },
+  is_gateway: false,
   senders: [],
   types: [],
   other_exercises: [],
@@ -119,6 +120,32 @@ test("the chip counts the senders still heard, and warns of hints", () => {
   assert.equal(summarize([QUIET], false).state, "quiet");
   assert.equal(summarize([{ ...QUIET, hints: ["Why."] }], false).state, "warning");
   assert.equal(summarize([busy], true).text, "offline");
+});
+
+test("an HLA federate counts as a sender for as long as it has objects", () => {
+  const sender = { application: "1:2", updates: 9, rate: 0, silent_for: 60, is_theatrum: false };
+  const traffic = { received: 9, rate: 3, sent: 0, sent_rate: 0 };
+  const federation: HlaReport = {
+    ...QUIET,
+    protocol: "HLA",
+    api: "HLA 1.3",
+    rti: null,
+    federation: "Drill",
+    federate: "Us",
+    is_joined: true,
+    senders: [4, 0].map((objects) => ({ ...sender, objects })),
+    classes: [{ name: "Aircraft", remote: 4, published: 0, ...traffic }],
+  };
+  assert.deepEqual(summarize([QUIET, federation], false), {
+    protocol: "DIS, HLA",
+    text: "1 sender · 3.0 updates/s",
+    state: "active",
+  });
+  assert.equal(waitingText(federation), "Joined to the federation Drill.");
+  assert.equal(
+    waitingText({ ...federation, is_joined: false }),
+    "No longer in the federation Drill.",
+  );
 });
 
 test("a held clock says what it waits for", () => {
