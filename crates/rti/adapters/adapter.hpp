@@ -168,19 +168,6 @@ void create_and_join(Create create, Join join) {
   }
 }
 
-#ifdef THEATRUM_OPENRTI
-// With no address it would start a private RTI in this process, where nobody could join us.
-inline std::string openrti_url(const std::string &address) {
-  if (address.find("://") != std::string::npos) return address;
-  return "rti://" + (address.empty() ? "127.0.0.1" : address);
-}
-
-// Its two older APIs take the server's address in the federation's name.
-inline std::string openrti_federation(const std::string &address, const std::string &name) {
-  return name.find("://") != std::string::npos ? name : openrti_url(address) + "/" + name;
-}
-#endif
-
 // The C interface over a `Federate`, whose `explain` turns its RTI's exceptions into failures.
 template <class Federate> class Interface {
   struct State {

@@ -5,7 +5,7 @@
 #include <NullFederateAmbassador.hh>
 #include <memory>
 
-#include "adapter.hpp"
+#include "openrti.hpp"
 
 namespace theatrum {
 namespace {
@@ -14,6 +14,7 @@ class Federate : public NullFederateAmbassador {
   std::unique_ptr<RTI::RTIambassador> rti;
   std::string federation;
   Names points;
+  Watchdog watchdog;
 
   template <class Set> static auto filler(const Set &values, const char *tag) {
     return [&values, tag](Callback &callback, const auto &of) {
@@ -72,13 +73,10 @@ public:
 
   void join(const std::string &address, const std::string &name, const std::string &federate,
             const Names &fom) {
-#ifdef THEATRUM_OPENRTI
-    federation = openrti_federation(address, name);
-#else
-    if (!address.empty())
+    if (!IS_OPENRTI && !address.empty())
       throw Failure{THEATRUM_HLA_NO_CONNECTION, "HLA 1.3 takes the address from the RTI's RID file"};
-    federation = name;
-#endif
+    federation = IS_OPENRTI ? openrti_federation(address, name) : name;
+    watchdog.watch(federation);
     rti.reset(new RTI::RTIambassador());
     create_and_join<RTI::FederationExecutionAlreadyExists, RTI::FederationExecutionDoesNotExist>(
         [&] { rti->createFederationExecution(federation.c_str(), fom.at(0).c_str()); },
@@ -93,16 +91,18 @@ public:
   void close() { delete rti.release(); }
 
   void declare_objects(uint32_t number, const std::string &name, const Names &members) {
+    const std::string path = "ObjectRoot." + name;
     const auto &of = books.object_classes.declare<RTI::NameNotFound>(
-        number, name, members, [&] { return rti->getObjectClassHandle(name.c_str()); },
+        number, name, members, [&] { return rti->getObjectClassHandle(path.c_str()); },
         [&](auto handle, auto &member) { return rti->getAttributeHandle(member.c_str(), handle); });
     rti->publishObjectClass(of.handle, *set_of(of.members));
     rti->subscribeObjectClassAttributes(of.handle, *set_of(of.members));
   }
 
   void declare_interactions(uint32_t number, const std::string &name, const Names &members) {
+    const std::string path = "InteractionRoot." + name;
     const auto &of = books.interaction_classes.declare<RTI::NameNotFound>(
-        number, name, members, [&] { return rti->getInteractionClassHandle(name.c_str()); },
+        number, name, members, [&] { return rti->getInteractionClassHandle(path.c_str()); },
         [&](auto handle, auto &member) { return rti->getParameterHandle(member.c_str(), handle); });
     rti->publishInteractionClass(of.handle);
     rti->subscribeInteractionClass(of.handle);
@@ -132,6 +132,9 @@ public:
   }
 
   void evoke() {
+    watchdog.check<RTI::FederatesCurrentlyJoined>([](auto &server, auto &name) {
+      RTI::RTIambassador().destroyFederationExecution((server + "/" + name).c_str());
+    });
     rti->tick(0.0, LONGEST_EVOCATION);
     // Or a federation that waits for all its members would wait for ever.
     for (const auto &label : std::exchange(points, {})) rti->synchronizationPointAchieved(label.c_str());

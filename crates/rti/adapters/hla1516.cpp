@@ -14,20 +14,28 @@ namespace {
 struct Federate : Ieee1516 {
   using Regions = const hla::RegionHandleSet &;
 
+  static std::unique_ptr<hla::RTIambassador> ambassador(const std::string &settings) {
+    std::wistringstream words(wide(settings));
+    std::vector<std::wstring> arguments(std::istream_iterator<std::wstring, wchar_t>{words}, {});
+    return std::unique_ptr<hla::RTIambassador>(
+        hla::RTIambassadorFactory().createRTIambassador(arguments).release());
+  }
+
   void join(const std::string &address, const std::string &name, const std::string &federate,
             const Names &fom) {
-    std::vector<std::wstring> arguments;
-#ifdef THEATRUM_OPENRTI
-    federation = wide(openrti_federation(address, name));
-#else
-    federation = wide(name);
-    std::wistringstream words(wide(address));
-    arguments.assign(std::istream_iterator<std::wstring, wchar_t>(words), {});
-#endif
-    rti.reset(hla::RTIambassadorFactory().createRTIambassador(arguments).release());
+    federation = wide(IS_OPENRTI ? openrti_federation(address, name) : name);
+    watchdog.watch(narrow(federation));
+    rti = ambassador(IS_OPENRTI ? "" : address);
     create_and_join<hla::FederationExecutionAlreadyExists, hla::FederationExecutionDoesNotExist>(
         [&] { rti->createFederationExecution(federation, wide(fom.at(0))); },
         [&] { rti->joinFederationExecution(wide(federate), federation, *this); });
+  }
+
+  void evoke() {
+    watchdog.check<hla::FederatesCurrentlyJoined>([](auto &server, auto &name) {
+      ambassador("")->destroyFederationExecution(wide(server + "/" + name));
+    });
+    Ieee1516::evoke();
   }
 
   // Times, orders and regions mean nothing here, but each way of sending has its own callback.

@@ -13,6 +13,13 @@ class Federate : public Ieee1516 {
   bool is_lost = false;
   std::wstring why_lost;
 
+  static std::unique_ptr<hla::RTIambassador> connect(hla::FederateAmbassador &federate,
+                                                     const std::string &settings) {
+    std::unique_ptr<hla::RTIambassador> rti(hla::RTIambassadorFactory().createRTIambassador().release());
+    rti->connect(federate, hla::HLA_EVOKED, wide(settings));
+    return rti;
+  }
+
 public:
   static Failure explain() {
     try {
@@ -37,12 +44,8 @@ public:
     std::vector<std::wstring> modules;
     for (const auto &file : fom) modules.push_back(wide(file));
     federation = wide(name);
-    rti.reset(hla::RTIambassadorFactory().createRTIambassador().release());
-#ifdef THEATRUM_OPENRTI
-    rti->connect(*this, hla::HLA_EVOKED, wide(openrti_url(address)));
-#else
-    rti->connect(*this, hla::HLA_EVOKED, wide(address));
-#endif
+    watchdog.watch(openrti_url(address) + "/" + name);
+    rti = connect(*this, IS_OPENRTI ? openrti_url(address) : address);
     create_and_join<hla::FederationExecutionAlreadyExists, hla::FederationExecutionDoesNotExist>(
         [&] { rti->createFederationExecution(federation, modules, L"HLAfloat64Time"); },
         [&] { rti->joinFederationExecution(wide(federate), L"Theatrum", federation); });
@@ -57,6 +60,10 @@ public:
   }
 
   void evoke() {
+    watchdog.check<hla::FederatesCurrentlyJoined>([this](auto &server, auto &) {
+      hla::NullFederateAmbassador nobody;
+      connect(nobody, server)->destroyFederationExecution(federation);
+    });
     if (!is_lost) Ieee1516::evoke();
     if (is_lost && books.callbacks.empty()) throw Failure{THEATRUM_HLA_NO_CONNECTION, narrow(why_lost)};
   }

@@ -6,7 +6,7 @@
 #include <locale>
 #include <memory>
 
-#include "adapter.hpp"
+#include "openrti.hpp"
 
 namespace theatrum {
 namespace {
@@ -53,6 +53,7 @@ protected:
 
   std::unique_ptr<hla::RTIambassador> rti;
   std::wstring federation;
+  Watchdog watchdog;
 
   static Failure failure(int32_t status, const hla::Exception &error) {
     return {status, narrow(error.what())};

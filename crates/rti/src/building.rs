@@ -10,11 +10,12 @@ use theatrum_core::Fault;
 use crate::Api;
 
 /// The first three are the APIs' own, in their order.
-const SOURCES: [(&str, &str); 6] = [
+const SOURCES: [(&str, &str); 7] = [
     ("hla13.cpp", include_str!("../adapters/hla13.cpp")),
     ("hla1516.cpp", include_str!("../adapters/hla1516.cpp")),
     ("hla1516e.cpp", include_str!("../adapters/hla1516e.cpp")),
     ("ieee1516.hpp", include_str!("../adapters/ieee1516.hpp")),
+    ("openrti.hpp", include_str!("../adapters/openrti.hpp")),
     ("adapter.hpp", include_str!("../adapters/adapter.hpp")),
     ("theatrum_hla.h", include_str!("../adapters/theatrum_hla.h")),
 ];

@@ -9,6 +9,7 @@ use std::time::Duration;
 use theatrum_core::Fault;
 use theatrum_rti::{Api, Rti};
 
+use super::fom_files::no_scratch;
 use super::{Delivery, Dispatch, Federate, Settings};
 use crate::clock::Clock;
 
@@ -81,14 +82,18 @@ impl Thread {
     ) -> Result<Self, Fault> {
         let (clock, desk) = (Clock::start(), Arc::<Desk>::default());
         let ((answer, line), its_desk, its_settings) = (channel(), desk.clone(), settings.clone());
-        let work =
-            move || match open().and_then(|rti| Federate::join(rti, &its_settings, application)) {
-                Ok(federate) if answer.send(Ok((federate.api(), federate.pulse()))).is_ok() => {
-                    serve(federate, &its_desk, clock);
-                }
-                Ok(_unwanted) => {}
-                Err(fault) => drop(answer.send(Err(fault))),
-            };
+        // It is removed from here, since the thread may never return.
+        let scratch = tempfile::tempdir().map_err(no_scratch)?;
+        let folder = scratch.path().to_owned();
+        let work = move || match open()
+            .and_then(|rti| Federate::join(rti, &its_settings, application, &folder))
+        {
+            Ok(federate) if answer.send(Ok((federate.api(), federate.pulse()))).is_ok() => {
+                serve(federate, &its_desk, clock);
+            }
+            Ok(_unwanted) => {}
+            Err(fault) => drop(answer.send(Err(fault))),
+        };
         let thread =
             std::thread::Builder::new().name("hla".into()).spawn(work).map_err(|error| {
                 Fault::new(format!("no thread can be started for HLA: {error}"), "free some memory")
@@ -173,7 +178,8 @@ impl Courier for Thread {
             delivery.loss.get_or_insert("it does not keep up with our updates".into());
         }
         if delivery.loss.is_some() {
-            (self.is_given_up, trays.outgoing) = (true, Vec::new());
+            // Should it wake, it resigns.
+            (self.is_given_up, trays.is_closing, trays.outgoing) = (true, true, Vec::new());
         }
         delivery
     }

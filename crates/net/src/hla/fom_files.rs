@@ -1,10 +1,9 @@
 //! The files that a federation is created from.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
 use theatrum_core::Fault;
 use theatrum_rti::Api;
 
@@ -13,47 +12,37 @@ use super::rpr::document;
 /// A file says what it is within so many bytes.
 const OPENING: u64 = 1 << 16;
 
-pub(super) struct FomFiles {
-    pub paths: Vec<PathBuf>,
-    _written: Option<NamedTempFile>,
-}
-
-impl FomFiles {
-    /// With none `given`, our own is written for as long as this is kept.
-    pub fn open(given: &[PathBuf], api: Api) -> Result<Self, Fault> {
-        if given.is_empty() {
-            let written = write(api).map_err(|error| {
-                let remedy = "write it with `theatrum hla fom`, and give it with --hla-fom";
-                Fault::new(
-                    format!("the FOM cannot be written to a temporary file: {error}"),
-                    remedy,
-                )
-            })?;
-            return Ok(Self { paths: vec![written.path().to_owned()], _written: Some(written) });
-        }
-        let paths: Vec<PathBuf> = given.iter().flat_map(|path| modules(path)).collect();
-        let remedy =
-            format!("leave out --hla-fom, or start from `theatrum hla fom --api {}`", api.key());
-        for path in &paths {
-            let cause = match format_of(path) {
-                Ok(Some(format)) if format == api => continue,
-                Ok(Some(format)) => format!("is for {format}, and the adapter is for {api}"),
-                Ok(None) => "is neither a FED file nor an object model in XML".to_owned(),
-                Err(error) => format!("cannot be read: {error}"),
-            };
-            return Err(Fault::new(format!("the FOM {} {cause}", path.display()), remedy));
-        }
-        if paths.len() > 1 && api != Api::Evolved {
-            return Err(Fault::new(format!("{api} takes its FOM as one file"), remedy));
-        }
-        Ok(Self { paths, _written: None })
+/// The files that are `given`, checked. With none, our own is written into the `scratch` folder.
+pub(super) fn fom_files(
+    given: &[PathBuf],
+    api: Api,
+    scratch: &Path,
+) -> Result<Vec<PathBuf>, Fault> {
+    if given.is_empty() {
+        let file = scratch.join(if api == Api::Hla13 { "Theatrum.fed" } else { "Theatrum.xml" });
+        return std::fs::write(&file, document(api)).map(|()| vec![file]).map_err(no_scratch);
     }
+    let paths: Vec<PathBuf> = given.iter().flat_map(|path| modules(path)).collect();
+    let remedy =
+        format!("leave out --hla-fom, or start from `theatrum hla fom --api {}`", api.key());
+    for path in &paths {
+        let cause = match format_of(path) {
+            Ok(Some(format)) if format == api => continue,
+            Ok(Some(format)) => format!("is for {format}, and the adapter is for {api}"),
+            Ok(None) => "is neither a FED file nor an object model in XML".to_owned(),
+            Err(error) => format!("cannot be read: {error}"),
+        };
+        return Err(Fault::new(format!("the FOM {} {cause}", path.display()), remedy));
+    }
+    if paths.len() > 1 && api != Api::Evolved {
+        return Err(Fault::new(format!("{api} takes its FOM as one file"), remedy));
+    }
+    Ok(paths)
 }
 
-fn write(api: Api) -> std::io::Result<NamedTempFile> {
-    let ending = if api == Api::Hla13 { ".fed" } else { ".xml" };
-    let mut file = tempfile::Builder::new().prefix("theatrum-rpr-").suffix(ending).tempfile()?;
-    file.write_all(document(api).as_bytes()).map(|()| file)
+pub(super) fn no_scratch(error: std::io::Error) -> Fault {
+    let cause = format!("the FOM cannot be written to a temporary folder: {error}");
+    Fault::new(cause, "set TMPDIR to a folder that can be written to")
 }
 
 /// The XML files of a folder, or else the path itself.

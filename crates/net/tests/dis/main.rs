@@ -1,9 +1,10 @@
-//! The DIS codec and what its fields mean, against answers from elsewhere.
+//! The codecs of DIS and of the RPR FOM, and what their fields mean, against answers from elsewhere.
 
 mod captures;
 mod dissector;
 mod mutation;
 mod pose;
+mod rpr;
 mod samples;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,4 +1,4 @@
-//! DIS connections, in memory under virtual time and over loopback.
+//! DIS and HLA connections, in memory under virtual time and over loopback.
 
 // The wall clock only bounds waits here, and the platform's trigonometry is an independent check.
 #![allow(clippy::disallowed_methods)]
@@ -9,6 +9,7 @@ mod ether;
 mod flight;
 mod floods;
 mod hearing;
+mod hla;
 mod recording;
 mod sending;
 mod sharing;

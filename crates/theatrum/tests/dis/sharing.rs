@@ -8,6 +8,8 @@ use theatrum_net::dis::pdu::Pdu;
 use crate::ether::{Ether, field, starting, words};
 use crate::support::{TANK, TRUCK, actor, assert_near, says};
 
+const ACTORS: [ObjectKind; 2] = [ObjectKind::Entity, ObjectKind::Unit];
+
 fn owning(force: &str, application: u16, peers: usize) -> SimulationBuilder {
     Simulation::builder().threads(1).application(1, application).own(force).peers(peers)
 }
@@ -21,9 +23,7 @@ fn demo(ether: &Ether) -> [Simulation; 2] {
 }
 
 fn actors(engine: &Simulation) -> impl Iterator<Item = theatrum::Object<'_>> {
-    engine
-        .published()
-        .filter(|object| matches!(object.kind(), ObjectKind::Entity | ObjectKind::Unit))
+    engine.published().filter(|object| ACTORS.contains(&object.kind()))
 }
 
 fn degrees_between(a: &Kinematics, b: &Kinematics) -> f64 {
@@ -31,12 +31,13 @@ fn degrees_between(a: &Kinematics, b: &Kinematics) -> f64 {
 }
 
 /// Checks a peer's copies against an engine's own objects, which were as in `before` a frame ago.
-fn assert_pictured(
+pub fn assert_pictured(
     engine: &Simulation,
     peer: &Simulation,
     before: &mut BTreeMap<Uuid, Kinematics>,
+    kinds: &[ObjectKind],
 ) {
-    for original in actors(engine) {
+    for original in actors(engine).filter(|object| kinds.contains(&object.kind())) {
         let (uuid, now) = (original.identity().uuid(), original.kinematics());
         let Some(last) = before.insert(uuid, *now) else { continue };
         let Some(copy) = peer.by_uuid(uuid) else {
@@ -83,8 +84,8 @@ fn two_engines_fight_out_the_demo_each_within_the_thresholds_of_the_other() {
     while blue.time() < 400.0 {
         ether.tick(&mut [&mut blue, &mut red]);
         assert_eq!(blue.frame(), red.frame());
-        assert_pictured(&blue, &red, &mut before);
-        assert_pictured(&red, &blue, &mut before);
+        assert_pictured(&blue, &red, &mut before, &ACTORS);
+        assert_pictured(&red, &blue, &mut before, &ACTORS);
         logs.iter_mut().zip([&blue, &red]).for_each(|(log, engine)| log.extend(words(engine)));
     }
     for (engine, peer, log) in [(&blue, &red, &logs[0]), (&red, &blue, &logs[1])] {

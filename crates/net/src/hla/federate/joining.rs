@@ -1,6 +1,7 @@
 //! Joining a federation, and saying why that has failed.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::time::Duration;
 
 use theatrum_core::Fault;
@@ -8,27 +9,29 @@ use theatrum_rti::{Api, Declaration, Failure, Membership, Rti};
 
 use super::{Ambassador, Events, Federate, Mirror, Own};
 use crate::hla::Settings;
-use crate::hla::fom_files::FomFiles;
+use crate::hla::fom_files::fom_files;
 use crate::hla::rpr::classes;
 
 /// How often, and for how long each time, a roll call listens for an answer.
-const ROLL_CALL: (usize, Duration) = (40, Duration::from_millis(10));
+const ROLL_CALL: (usize, Duration) = (10, Duration::from_millis(50));
 const MOST_NAMED: usize = 5;
 
 impl Federate {
     /// Creates or joins the federation, and publishes and subscribes to all our classes.
+    /// Our FOM is written into the `scratch` folder, which is not needed afterwards.
     pub fn join(
         mut rti: Box<dyn Rti>,
         settings: &Settings,
         application: (u16, u16),
+        scratch: &Path,
     ) -> Result<Self, Fault> {
         let (api, name) = (rti.api(), settings.federate_name(application));
-        let files = FomFiles::open(&settings.fom, api)?;
+        let fom = fom_files(&settings.fom, api, scratch)?;
         let membership = Membership {
             address: settings.rti.trim().to_owned(),
             federation: settings.federation.clone(),
             federate: name.clone(),
-            fom: files.paths.clone(),
+            fom,
         };
         let explain = |failure| explain(&failure, &membership);
         rti.join(&membership).map_err(explain)?;
@@ -70,8 +73,9 @@ impl Federate {
 
     /// The older APIs let names repeat, so Theatrum's federates ask each other.
     fn call_the_roll(&mut self) -> Result<(), Failure> {
-        self.events.call_the_roll(&mut self.rti);
         for _ in 0..ROLL_CALL.0 {
+            // An RTI drops what is sent before it has learnt who subscribes.
+            self.events.call_the_roll(&mut self.rti);
             std::thread::sleep(ROLL_CALL.1);
             self.listen(&|| 0.0);
             if self.events.has_namesake {
