@@ -106,7 +106,7 @@ fn without_notes_the_standard_attributes_give_names_units_and_routes() {
 #[test]
 fn only_what_changes_is_updated_and_removal_deletes() {
     let federation = Federation::new();
-    let tank = actor("Tank", TANK, "friendly", (0.0, 0.0), "set.components.iff.mode_3 = 1200");
+    let tank = actor("Tank", TANK, "friendly", (0, 0), "set.components.iff.mode_3 = 1200");
     let mut engine = federation.join(field(federate(1), &tank));
     let calls_after = |engine: &mut Simulation, seconds| {
         federation.ether.run(&mut [engine], seconds);
@@ -182,7 +182,7 @@ fn two_engines_share_the_demo_within_the_thresholds_and_its_recording_verifies()
 fn when_the_rti_goes_its_objects_go_and_the_run_goes_on() {
     let federation = Federation::new();
     let [mut engine, mut viewer] = everything_and_a_viewer(&federation);
-    let truck = actor("Truck", TRUCK, "friendly", (0.0, 0.0), "");
+    let truck = actor("Truck", TRUCK, "friendly", (0, 0), "");
     let mut waiting = federation.join(field(federate(3).own("friendly").peers(1), &truck));
     federation.ether.run(&mut [&mut engine, &mut viewer, &mut waiting], 3.0);
     assert!(viewer.len() > 10 && waiting.is_held());

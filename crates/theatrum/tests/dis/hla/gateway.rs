@@ -63,10 +63,10 @@ fn all_that_either_network_has_reaches_the_other_once_and_none_of_it_comes_back(
 fn a_tank_on_dis_destroys_a_truck_in_hla() {
     let federation = Federation::new();
     let mut blue =
-        federation.ether.join(field(on_dis(1), &actor("Tank", TANK, "friendly", (0.0, 0.0), "")));
+        federation.ether.join(field(on_dis(1), &actor("Tank", TANK, "friendly", (0, 0), "")));
     let mut red =
-        federation.join(field(federate(2), &actor("Truck", TRUCK, "opposing", (0.0, 600.0), "")));
-    let mut gateway = gateway(&federation, &actor("Own", TRUCK, "neutral", (9000.0, 0.0), ""));
+        federation.join(field(federate(2), &actor("Truck", TRUCK, "opposing", (0, 600), "")));
+    let mut gateway = gateway(&federation, &actor("Own", TRUCK, "neutral", (9000, 0), ""));
     let mut all = [&mut blue, &mut gateway, &mut red];
     federation.ether.run(&mut all, 40.0);
     assert_nothing_is_rejected(&all);
@@ -81,7 +81,7 @@ fn a_tank_on_dis_destroys_a_truck_in_hla() {
 fn what_another_gateway_brings_back_is_dropped() {
     let federation = Federation::new();
     let mut engine =
-        federation.join(field(federate(2), &actor("Tank", TANK, "friendly", (0.0, 0.0), "")));
+        federation.join(field(federate(2), &actor("Tank", TANK, "friendly", (0, 0), "")));
     let mut gateway = gateway(&federation, "");
     federation.ether.run(&mut [&mut engine, &mut gateway], 1.0);
     let id = engine.find("Tank").unwrap().identity().network_id();

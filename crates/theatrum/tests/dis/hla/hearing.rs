@@ -161,7 +161,7 @@ fn a_second_claim_to_an_identity_waits_for_the_first_to_go_and_none_at_all_is_no
 
 #[test]
 fn a_detonation_harms_the_entity_that_it_names() {
-    let mut them = Stranger::new(&actor("Truck", TRUCK, "friendly", (500.0, 0.0), ""));
+    let mut them = Stranger::new(&actor("Truck", TRUCK, "friendly", (500, 0), ""));
     let name_of =
         |callback| if let Callback::Discover { name, .. } = callback { Some(name) } else { None };
     let truck = them.take_callbacks().into_iter().find_map(name_of).unwrap();
