@@ -7,7 +7,7 @@ use theatrum_geo::DVec3;
 use super::Heights;
 use super::pdu::Pdu;
 
-/// More than this wait only at a gate that is not open, or cannot send.
+/// More than this wait only at a gate that cannot send.
 const MOST_WAITING: usize = 10_000;
 
 /// One connection's side of a gateway.
@@ -17,12 +17,12 @@ pub struct Gate {
     outbox: Mailbox,
 }
 
-/// Its positions are true ones.
+/// Its positions are true ones. It has no list while its connection is closed.
 #[derive(Clone, Default)]
-struct Mailbox(Arc<Mutex<Vec<Pdu>>>);
+struct Mailbox(Arc<Mutex<Option<Vec<Pdu>>>>);
 
 impl Mailbox {
-    fn open(&self) -> MutexGuard<'_, Vec<Pdu>> {
+    fn lock(&self) -> MutexGuard<'_, Option<Vec<Pdu>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -34,8 +34,16 @@ impl Gate {
         Self { inbox: self.outbox.clone(), outbox: self.inbox.clone() }
     }
 
+    pub(super) fn set_open(&self, is_open: bool) {
+        *self.inbox.lock() = is_open.then(Vec::new);
+    }
+
+    pub(super) fn has_open_opposite(&self) -> bool {
+        self.outbox.lock().is_some()
+    }
+
     pub(super) fn pass(&self, pdu: &Pdu, heights: Heights) {
-        let mut waiting = self.outbox.open();
+        let Some(waiting) = &mut *self.outbox.lock() else { return };
         let mut pdu = match pdu {
             _ if waiting.len() >= MOST_WAITING => return,
             Pdu::Fire(_) | Pdu::Detonation(_) | Pdu::Collision(_) => pdu.clone(),
@@ -51,7 +59,7 @@ impl Gate {
     }
 
     pub(super) fn collect(&self, heights: Heights) -> Vec<Pdu> {
-        let mut pdus = std::mem::take(&mut *self.inbox.open());
+        let mut pdus = self.inbox.lock().as_mut().map(std::mem::take).unwrap_or_default();
         pdus.iter_mut().filter_map(place_of).for_each(|place| *place = heights.write(*place));
         pdus
     }

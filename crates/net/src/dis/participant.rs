@@ -65,8 +65,7 @@ impl Participant {
             (Application(site, application), Intake::new(settings.clone()));
         let has_own_objects = world.published().next().is_some();
         intake.ours.extend((can_send || has_own_objects).then_some(application));
-        // What happened before it was opened is no news.
-        drop(gate.as_ref().map(|gate| gate.collect(settings.heights)));
+        gate.iter().for_each(|gate| gate.set_open(true));
         Self {
             outbox: Outbox::new(&settings),
             sharing: portion.map(|portion| Sharing::new(portion, application)),
@@ -326,5 +325,11 @@ impl Participant {
     /// Empties the outbox, and gives the time at which its reports are true.
     pub fn take_reports(&mut self) -> (Timestamp, Vec<Report>) {
         self.outbox.take_reports()
+    }
+}
+
+impl Drop for Participant {
+    fn drop(&mut self) {
+        self.gate.iter().for_each(|gate| gate.set_open(false));
     }
 }

@@ -5,7 +5,7 @@ use theatrum_core::value::{Value, json};
 use super::pdu::{Pdu, pdu_name};
 use super::rejection::Rejection;
 use super::tally::{Source, Tally};
-use super::{Application, DisConnection, Participant, Settings};
+use super::{Application, DisConnection, Gate, Participant, Settings};
 
 const MOST_LISTED: usize = 256;
 /// Seconds within which any simulator that is running has been heard.
@@ -74,7 +74,7 @@ impl Participant {
                 "objects",
                 json!({ "remote": roll.shown(None), "published": self.publisher.published() }),
             ),
-            ("is_gateway", self.gate.is_some().into()),
+            ("is_gateway", self.gate.as_ref().is_some_and(Gate::has_open_opposite).into()),
             ("senders", senders.collect()),
             ("rejections", tally.describe_rejections(&self.settings).into()),
             ("sharing", json!(self.sharing.as_ref().map(|sharing| sharing.describe()))),

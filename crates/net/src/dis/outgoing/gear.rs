@@ -108,7 +108,9 @@ impl SentGear {
         let systems: Vec<_> =
             object.instances().map(|(instance, one)| system_of(instance, one)).collect();
         let iff = object.get().map(|iff| transponder_of(id, iff));
-        if (&systems, &radios, iff) != (&self.systems.0, &self.radios.0, self.iff.0) {
+        let is_asked_for = self.systems.1 <= now;
+        if is_asked_for || (&systems, &radios, iff) != (&self.systems.0, &self.radios.0, self.iff.0)
+        {
             let fittings = Fittings { systems: systems.clone(), radios: radios.clone(), iff };
             outbox.report(Report::Gear(id, fittings.into()));
         }

@@ -187,6 +187,7 @@ impl Federate {
         self.mirror.report(now, &mut delivery.reports);
         delivery.reports.append(&mut self.events.heard);
         delivery.wanted.append(&mut self.wanted);
+        delivery.wanted.extend(self.own.take_refused(now));
         let log = &mut self.rti.log;
         for (cause, count) in std::mem::take(&mut log.rejections) {
             *delivery.rejections.entry(cause).or_default() += count;

@@ -11,6 +11,9 @@ use crate::dis::pdu::Pdu;
 use crate::dis::{Fittings, has_rate};
 use crate::hla::rpr::{Class, Fields, Names, Values, class_of};
 
+/// Seconds.
+const RETRY_PERIOD: f64 = 1.0;
+
 /// Which of an object's instances this is. They are deleted from the last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Part {
@@ -43,6 +46,9 @@ pub(super) struct Own {
     awaited: BTreeMap<NetworkId, NetworkId>,
     /// The units of which such members have come since.
     outdated: BTreeSet<NetworkId>,
+    /// The objects of which the RTI has refused something, and when they were last tried again.
+    refused: BTreeSet<NetworkId>,
+    retried: f64,
 }
 
 impl Own {
@@ -156,10 +162,14 @@ impl Own {
         if let Some(object) = self.objects.get_mut(&key) {
             object.owed |= extrapolated(&values.fields, object.class);
             object.values = values;
-            return object.update(u64::MAX, rti);
+            object.update(u64::MAX, rti);
+            return self.refused.extend((object.owed != 0).then_some(id));
         }
         let Some(class) = class_of(&values.fields) else { return };
-        let Some((instance, name)) = rti.register(class) else { return };
+        let Some((instance, name)) = rti.register(class) else {
+            self.refused.insert(id);
+            return;
+        };
         self.keys.insert(instance, key);
         if part == Part::Body {
             self.by_name.insert(name.clone(), id);
@@ -167,7 +177,18 @@ impl Own {
         }
         let (digests, owed) = (vec![0; class.members.len()], class.all_bits());
         let object = Registered { instance, class, name, values, digests, owed };
-        self.objects.entry(key).or_insert(object).update(u64::MAX, rti);
+        let object = self.objects.entry(key).or_insert(object);
+        object.update(u64::MAX, rti);
+        self.refused.extend((object.owed != 0).then_some(id));
+    }
+
+    /// The objects that should be told again, since nothing else would repeat what was refused.
+    pub fn take_refused(&mut self, now: f64) -> BTreeSet<NetworkId> {
+        if now - self.retried < RETRY_PERIOD {
+            return BTreeSet::new();
+        }
+        self.retried = now;
+        std::mem::take(&mut self.refused)
     }
 
     /// Answers a request for values. If they change with time, it gives the object whose present

@@ -196,7 +196,7 @@ fn when_the_rti_goes_its_objects_go_and_the_run_goes_on() {
 }
 
 #[test]
-fn what_the_rti_refuses_is_counted_and_goes_with_the_next_update() {
+fn what_the_rti_refuses_is_counted_and_tried_again() {
     let federation = Federation::new();
     federation.state().refuses_updates = true;
     let [mut engine, mut viewer] = everything_and_a_viewer(&federation);

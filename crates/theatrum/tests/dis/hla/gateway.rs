@@ -5,7 +5,7 @@ use theatrum_net::dis::pdu::Pdu;
 
 use super::federating::assert_has_everything;
 use super::memory::Federation;
-use super::{EVERYTHING, federate, rejected, remote_names};
+use super::{EVERYTHING, federate, rejected, remote_names, status};
 use crate::ether::{field, starting, state, tank};
 use crate::support::{TANK, TRUCK, actor};
 
@@ -45,8 +45,12 @@ fn all_that_either_network_has_reaches_the_other_once_and_none_of_it_comes_back(
             assert!(counts[0] > 0 && counts == [counts[0]; 3], "{kind}: {counts:?}");
         }
         assert_eq!(starting(&logs[2], "removed"), starting(&logs[0], "removed"));
-        let published = |status: theatrum::Value| status["objects"]["published"].as_u64().unwrap();
+        let published = |one: theatrum::Value| one["objects"]["published"].as_u64().unwrap();
         let mut counts = Vec::from_iter(gateway.network_status().into_iter().map(published));
+        assert!(
+            status(&gateway)["is_gateway"] == true
+                && status([&viewer, &engine][usize::from(!is_from_dis)])["is_gateway"] == false
+        );
         counts.rotate_left(usize::from(is_from_dis));
         assert_eq!(counts, [engine.published().count() as u64, 0]);
 
