@@ -288,6 +288,16 @@ def test_a_peer_sees_an_object_over_dis_and_may_not_change_it():
         eventually(lambda: listener.step() or not copied.exists)
 
 
+def test_joining_a_federation_takes_an_adapter_that_is_there(simulation, tmp_path):
+    with pytest.raises(theatrum.InvalidError, match="no HLA adapter is named"):
+        simulation.connect_hla()
+    with (
+        theatrum.empty(hla_adapter=tmp_path / "absent.so", set={"hla.federation": "Drill"}) as one,
+        pytest.raises(theatrum.InvalidError, match=r"absent\.so is not there"),
+    ):
+        one.connect_hla()
+
+
 def test_a_long_chain_of_predicates_stays_within_the_limit_on_nesting(simulation):
     van, test = truck(simulation, "Van"), Predicate.destroyed()
     for _ in range(100):

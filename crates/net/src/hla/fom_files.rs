@@ -22,22 +22,46 @@ pub(super) fn fom_files(
         let file = scratch.join(if api == Api::Hla13 { "Theatrum.fed" } else { "Theatrum.xml" });
         return std::fs::write(&file, document(api)).map(|()| vec![file]).map_err(no_scratch);
     }
-    let paths: Vec<PathBuf> = given.iter().flat_map(|path| modules(path)).collect();
     let remedy =
         format!("leave out --hla-fom, or start from `theatrum hla fom --api {}`", api.key());
-    for path in &paths {
-        let cause = match format_of(path) {
-            Ok(Some(format)) if format == api => continue,
-            Ok(Some(format)) => format!("is for {format}, and the adapter is for {api}"),
-            Ok(None) => "is neither a FED file nor an object model in XML".to_owned(),
+    let mut modules = Vec::new();
+    for path in given.iter().flat_map(|path| files_at(path)) {
+        let cause = match opening_of(&path).map(|opening| (format_of(&opening), opening)) {
+            Ok((Some(format), opening)) if format == api => {
+                modules.push((path, opening));
+                continue;
+            }
+            Ok((Some(format), _)) => format!("is for {format}, and the adapter is for {api}"),
+            Ok((None, _)) => "is neither a FED file nor an object model in XML".to_owned(),
             Err(error) => format!("cannot be read: {error}"),
         };
         return Err(Fault::new(format!("the FOM {} {cause}", path.display()), remedy));
     }
-    if paths.len() > 1 && api != Api::Evolved {
+    if modules.len() > 1 && api != Api::Evolved {
         return Err(Fault::new(format!("{api} takes its FOM as one file"), remedy));
     }
-    Ok(paths)
+    Ok(in_order(modules))
+}
+
+/// Puts each module after those that it refers to by name. An RTI may refuse a class that is
+/// extended before it is defined.
+fn in_order(mut modules: Vec<(PathBuf, String)>) -> Vec<PathBuf> {
+    let mut ordered = Vec::new();
+    while !modules.is_empty() {
+        let names: Vec<_> =
+            modules.iter().map(|(_, opening)| texts_of("<name>", opening).next()).collect();
+        let is_ready = |(_, opening): &(PathBuf, String)| {
+            let is_left = |needed| names.iter().flatten().any(|name| name.ends_with(needed));
+            !texts_of("<identification>", opening).any(is_left)
+        };
+        ordered.push(modules.remove(modules.iter().position(is_ready).unwrap_or(0)).0);
+    }
+    ordered
+}
+
+fn texts_of<'a>(tag: &'a str, xml: &'a str) -> impl Iterator<Item = &'a str> {
+    let texts = xml.split(tag).skip(1).filter_map(|rest| rest.split('<').next());
+    texts.map(str::trim).filter(|text| !text.is_empty())
 }
 
 pub(super) fn no_scratch(error: std::io::Error) -> Fault {
@@ -46,7 +70,7 @@ pub(super) fn no_scratch(error: std::io::Error) -> Fault {
 }
 
 /// The XML files of a folder, or else the path itself.
-fn modules(path: &Path) -> Vec<PathBuf> {
+fn files_at(path: &Path) -> Vec<PathBuf> {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let is_xml =
         |file: &PathBuf| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("xml"));
@@ -56,15 +80,19 @@ fn modules(path: &Path) -> Vec<PathBuf> {
     if files.is_empty() { vec![path] } else { files }
 }
 
-fn format_of(file: &Path) -> std::io::Result<Option<Api>> {
+/// In lower case.
+fn opening_of(file: &Path) -> std::io::Result<String> {
     let mut bytes = Vec::new();
     File::open(file)?.take(OPENING).read_to_end(&mut bytes)?;
     // Without its zeros, UTF-16 reads as ASCII does.
     bytes.retain(|byte| *byte != 0);
-    let text = String::from_utf8_lossy(&bytes).to_lowercase();
+    Ok(String::from_utf8_lossy(&bytes).to_lowercase())
+}
+
+fn format_of(text: &str) -> Option<Api> {
     let is_2010 = ["ieee1516-2010", "<modelidentification"].iter().any(|sign| text.contains(sign));
-    Ok(match text.contains("<objectmodel") {
+    match text.contains("<objectmodel") {
         true => Some(if is_2010 { Api::Evolved } else { Api::Ieee1516 }),
         false => text.contains("(fed").then_some(Api::Hla13),
-    })
+    }
 }

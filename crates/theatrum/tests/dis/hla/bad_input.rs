@@ -12,7 +12,7 @@ use theatrum_net::hla::{Settings, Thread};
 use super::memory::Federation;
 use super::{EVERYTHING, federate, status};
 use crate::ether::field;
-use crate::support::{eventually, fail, small, succeed, tree, words};
+use crate::support::{eventually, fail, shared, small, succeed, tree, words};
 
 fn join(
     federation: &Federation,
@@ -79,6 +79,19 @@ fn a_fom_must_be_of_its_adapters_api() {
     ] {
         assert!(refusal(&federation, api, &with(files)).contains(cause), "{cause}");
     }
+}
+
+#[test]
+fn a_folders_modules_are_given_after_those_that_they_need() {
+    let Some(shared) = shared() else { return };
+    let settings = Settings { fom: vec![shared.join("data/hla/rpr2")], ..Settings::default() };
+    let federation = Federation::new();
+    drop(join(&federation, Api::Evolved, &settings, 1).unwrap());
+    let files = federation.state().fom.clone();
+    let places = ["Foundation", "Enumerations", "Base", "SE", "Minefield"].map(|name| {
+        files.iter().position(|file| file.ends_with(format!("RPR-{name}_v2.0.xml"))).unwrap()
+    });
+    assert!(files.len() == 14 && places.is_sorted(), "{files:?}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! An RTI in memory, on the ether's clock.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::JoinHandle;
@@ -31,6 +32,8 @@ pub struct State {
     pub refuses_updates: bool,
     /// The classes that its FOM lacks.
     pub lacks: Vec<&'static str>,
+    /// What the last to join would have created it from.
+    pub fom: Vec<PathBuf>,
     members: BTreeMap<u64, Member>,
     /// Each one's owner and class.
     objects: BTreeMap<Instance, (u64, usize)>,
@@ -183,6 +186,7 @@ impl Rti for Ambassador {
     fn join(&mut self, membership: &Membership) -> Result<(), Failure> {
         let (mut state, name) = (self.reach()?, membership.federate.clone());
         assert!(membership.fom.iter().all(|file| file.is_file()));
+        state.fom.clone_from(&membership.fom);
         if self.api == Api::Evolved && state.members.values().any(|member| member.name == name) {
             return Err(Failure::NameTaken(name));
         }

@@ -74,7 +74,9 @@ fn names(engine: &Served) -> Vec<String> {
 
 fn detail(engine: &Served, name: &str) -> Option<Value> {
     let object = objects(engine).into_iter().find(|object| object["name"] == name)?;
-    Some(engine.get(&format!("/objects/{}", object["id"].as_str()?)))
+    let (status, detail) =
+        engine.request(&format!("GET /api/v1/objects/{}", object["id"].as_str()?), "");
+    (status == 200).then_some(detail)
 }
 
 fn assert_sees_everything(engine: &Served, all: &[String]) {
@@ -89,7 +91,7 @@ fn assert_sees_everything(engine: &Served, all: &[String]) {
             .all(|words| has("Hawk", words))
             .then_some(())
     });
-    assert!(has("First platoon", "\"members\":4"), "{:?}", detail(engine, "First platoon"));
+    eventually("the unit is whole", || has("First platoon", "\"members\":4").then_some(()));
     eventually("the truck is destroyed", || {
         (detail(engine, "Target")?["damage"] == "destroyed").then_some(())
     });
