@@ -168,7 +168,10 @@ fn engines_federate_by_ieee_1516_2010() {
 #[test]
 fn sisos_own_modules_serve_as_the_fom() {
     let Some((rti, shared)) = Installed::start(Api::Evolved).zip(shared()) else { return };
-    let modules = shared.join("data/hla/rpr2");
-    let engine = rti.engine(&["--speed", "4", "--hla-fom", modules.to_str().unwrap()]);
+    let modules = shared.join("data/hla/rpr2").read_dir().unwrap();
+    let flags = modules.map(|entry| format!("--hla-fom={}", entry.unwrap().path().display()));
+    // OpenRTI refuses that one, which names an interaction class without repeating its order.
+    let flags: Vec<_> = flags.filter(|flag| !flag.contains("Minefield")).collect();
+    let engine = rti.engine(&Vec::from_iter(flags.iter().map(String::as_str).chain(["--speed=4"])));
     assert_sees_everything(&Served::in_folder(tree(&[]), &rti.flags(&["view"])), &names(&engine));
 }
