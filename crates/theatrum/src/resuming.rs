@@ -108,6 +108,8 @@ impl Forks {
 
 fn leave_network(setup: &mut Setup) {
     setup.dis.retain(|key, _| !["listen", "send"].iter().any(|end| same_key(end, key)));
+    let whereabouts = ["rti", "federation", "federate", "fom"];
+    setup.hla.retain(|key, _| !whereabouts.iter().any(|known| same_key(known, key)));
 }
 
 /// A saved run's setup, as a builder would have it, with its ground and its definitions open.

@@ -5,6 +5,7 @@ use theatrum_core::NetworkId;
 use super::pdu::{EmitterSystem, Iff, Pdu, Transmitter};
 
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "nearly all are PDUs")]
 pub(crate) enum Report {
     /// An object's whole state, or something that has happened.
     Pdu(Pdu),

@@ -29,6 +29,7 @@ pub struct Values {
 
 /// The record that holds a class's values.
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "nearly all are PDUs")]
 pub enum Fields {
     /// For a class that has a PDU of its own.
     Pdu(Pdu),

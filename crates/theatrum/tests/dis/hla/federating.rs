@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use theatrum::models::{Emitter, Iff, Radio};
+use theatrum::models::{ArticulatedPart, Emitter, Iff, Posture, Radio};
 use theatrum::{Command, Damage, ObjectKind, Relation, Shape, Simulation, json};
 
 use super::memory::Federation;
@@ -135,6 +135,50 @@ fn only_what_changes_is_updated_and_removal_deletes() {
     engine.apply(Command::Resume).unwrap();
     engine.apply(Command::remove(tank)).unwrap();
     assert_eq!(calls_after(&mut engine, 1.0), ["delete RadioTransmitter", "delete GroundVehicle"]);
+}
+
+#[test]
+fn a_life_forms_stance_a_turret_and_a_missile_in_flight_cross() {
+    let federation = Federation::new();
+    let scenario = [
+        actor(
+            "Soldier",
+            "people.soldier",
+            "neutral",
+            (9000, 0),
+            "set.components.posture = 'prone'",
+        ),
+        actor("Tank", TANK, "friendly", (0, 0), ""),
+        actor("Truck", TRUCK, "opposing", (800, 0), ""),
+        actor("Battery", "vehicles.ground.air-defence", "friendly", (0, -20_000), ""),
+        "[[entity]]\nname = 'Raider'\ntype = 'sim:vehicles.air.light'\nforce = 'opposing'\n\
+         at = { east = 0, north = -24_000, alt = 800 }"
+            .into(),
+    ];
+    let [mut engine, mut viewer] = [(1, scenario.concat()), (2, String::new())]
+        .map(|(number, text)| federation.join(field(federate(number), &text)));
+    let logs = federation.ether.run(&mut [&mut engine, &mut viewer], 40.0);
+    assert_eq!(viewer.find("Soldier").unwrap().get(), Some(&Posture::Prone));
+    let turret = |world: &Simulation| {
+        world.find("Tank").unwrap().get::<ArticulatedPart>().unwrap().azimuth.0
+    };
+    assert!(turret(&engine) > 45.0 && (turret(&viewer) - turret(&engine)).abs() <= 3.0);
+    let calls = federation.take_calls();
+    for call in ["register Human", "register Aircraft", "register Munition", "delete Munition"] {
+        assert!(calls.iter().any(|made| made == call), "{call}");
+    }
+    assert_eq!(starting(&logs[1], "removed"), starting(&logs[0], "removed"));
+}
+
+#[test]
+fn a_saved_run_does_not_say_which_federation_to_join() {
+    let checkpoint =
+        field(federate(1), "hla = { rti = 'far', federation = 'Old', heights = 'sea-level' }")
+            .checkpoint()
+            .unwrap();
+    let resumed = Federation::new().join(Simulation::builder().resume(&checkpoint).unwrap());
+    let told = ["rti", "federation", "heights"].map(|key| status(&resumed)[key].clone());
+    assert_eq!(json!(told), json!([null, "Theatrum", "sea-level"]));
 }
 
 #[test]
