@@ -135,7 +135,7 @@ impl Model {
             "fixedRecordData" => {
                 let fields = node.all("field").enumerate().map(|(place, field)| {
                     let given = value.get(field.get("name")).or(value.get(place));
-                    (field.get("dataType"), given.expect(field.get("name")))
+                    (field.get("dataType"), given.unwrap_or_else(|| panic!("{name}: {value}")))
                 });
                 self.lay_out(Vec::new(), fields)
             }

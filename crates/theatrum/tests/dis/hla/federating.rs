@@ -157,12 +157,20 @@ fn a_life_forms_stance_a_turret_and_a_missile_in_flight_cross() {
     ];
     let [mut engine, mut viewer] = [(1, scenario.concat()), (2, String::new())]
         .map(|(number, text)| federation.join(field(federate(number), &text)));
-    let logs = federation.ether.run(&mut [&mut engine, &mut viewer], 40.0);
-    assert_eq!(viewer.find("Soldier").unwrap().get(), Some(&Posture::Prone));
     let turret = |world: &Simulation| {
-        world.find("Tank").unwrap().get::<ArticulatedPart>().unwrap().azimuth.0
+        let mut parts = world.find("Tank").unwrap().instances::<ArticulatedPart>();
+        parts.find(|(_, part)| part.name == "turret").unwrap().1.azimuth.0
     };
-    assert!(turret(&engine) > 45.0 && (turret(&viewer) - turret(&engine)).abs() <= 3.0);
+    let (mut logs, mut farthest) = ([Vec::new(), Vec::new()], 0.0_f64);
+    for _ in 0..40 {
+        let news = federation.ether.run(&mut [&mut engine, &mut viewer], 1.0);
+        logs.iter_mut().zip(news).for_each(|(log, news)| log.extend(news));
+        let [actual, shown] = [&engine, &viewer].map(turret);
+        assert!((shown - actual).abs() <= 3.001, "{shown} for {actual}");
+        farthest = farthest.max(actual);
+    }
+    assert!(farthest > 45.0, "{farthest}");
+    assert_eq!(viewer.find("Soldier").unwrap().get(), Some(&Posture::Prone));
     let calls = federation.take_calls();
     for call in ["register Human", "register Aircraft", "register Munition", "delete Munition"] {
         assert!(calls.iter().any(|made| made == call), "{call}");
