@@ -15,6 +15,10 @@ pub fn read_settings<T>(
     read: impl FnMut(&Table) -> Result<T, Fault>,
 ) -> Result<T, Diagnostics> {
     let document = Document::parse(name.to_owned(), Path::new(""), text.into())?;
+    // What a lost line would have said is unknown, so other faults might only follow from it.
+    if document.has_lost_lines() {
+        return Err(document.diagnose([]));
+    }
     let mut faults = Vec::new();
     let settings = sift(Sieve::default(), (&document.table, &[]), &mut faults, read);
     let found = document.diagnose(faults);

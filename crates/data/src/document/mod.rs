@@ -142,9 +142,14 @@ impl Document {
         Self { name, home, table, overrides, text: "".into(), skipped, flaws, parts }
     }
 
+    /// Whether any line is not TOML.
+    pub fn has_lost_lines(&self) -> bool {
+        !self.skipped.is_empty()
+    }
+
     /// Whether it is more likely another kind of text, of which some lines pass for TOML.
     pub fn is_foreign(&self) -> bool {
-        !self.skipped.is_empty() && self.flaws.iter().any(|flaw| flaw.missing_key().is_some())
+        self.has_lost_lines() && self.flaws.iter().any(|flaw| flaw.missing_key().is_some())
     }
 
     /// Every fault, with those found in parsing, in the order of their lines. Positions are not
