@@ -40,7 +40,17 @@ pub(super) fn fom_files(
     if modules.len() > 1 && api != Api::Evolved {
         return Err(Fault::new(format!("{api} takes its FOM as one file"), remedy));
     }
-    Ok(in_order(modules))
+    let paths = in_order(modules).into_iter().enumerate();
+    paths.map(|(number, path)| by_plain_name(path, &scratch.join(number.to_string()))).collect()
+}
+
+/// An RTI may open files by the C locale, which has only ASCII. Any other is copied to the `spare` place.
+fn by_plain_name(path: PathBuf, spare: &Path) -> Result<PathBuf, Fault> {
+    if path.as_os_str().is_ascii() {
+        return Ok(path);
+    }
+    let copy = spare.with_extension(path.extension().unwrap_or_default());
+    std::fs::copy(path, &copy).map(|_| copy).map_err(no_scratch)
 }
 
 /// Puts each module after those that it refers to by name. An RTI may refuse a class that is

@@ -70,6 +70,9 @@ fn a_fom_must_be_of_its_adapters_api() {
         succeed(folder.path(), &["hla", "fom", "--api", api.key(), "-o", api.key()]);
         assert!(join(&federation, api, &with(&[api.key()]), 1).is_ok());
     }
+    succeed(folder.path(), &words("hla fom --api 1.3 -o учение.fed"));
+    drop(join(&federation, Api::Hla13, &with(&["учение.fed"]), 1).unwrap());
+    assert!(federation.state().fom[0].ends_with("0.fed"));
     for (api, files, cause) in [
         (Api::Hla13, &["1516e"][..], "is for IEEE 1516-2010, and the adapter is for HLA 1.3"),
         (Api::Evolved, &["1516"], "is for IEEE 1516-2000"),
