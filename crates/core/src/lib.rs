@@ -16,6 +16,7 @@ mod event;
 mod fault;
 mod guard;
 mod object;
+mod profiler;
 mod random;
 mod registry;
 mod relations;
@@ -49,6 +50,7 @@ pub use object::{
     Category, Force, Handle, Identity, NetworkId, NewObject, Object, ObjectKind, ObjectType,
     TypePattern,
 };
+pub use profiler::{Profile, Profiler};
 pub use random::Random;
 pub use registry::Registry;
 pub use relations::{Link, Offset, Relation};

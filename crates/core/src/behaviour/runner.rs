@@ -113,9 +113,14 @@ impl WorkPage {
         let kind = &current.layout.parts[part];
         let mut page =
             Page { world, current, space: &mut self.space, part, due: turn.due, in_hand: None };
+        let timing = world.profiler.as_ref().map(|profiler| (profiler, profiler.now()));
         let outcome = guarded("behaviour", &kind.name, String::new, || {
             kind.work[turn.phase as usize](&mut *self.parts[part], &mut page)
         });
+        if let Some((profiler, began)) = timing {
+            let ticks = if turn.phase == Phase::Tick { turn.due.len() } else { 0 };
+            profiler.note_turn(&kind.name, ticks, began);
+        }
         outcome.map_err(|mut error| {
             if let Error::Panicked { object, .. } = &mut error {
                 let name = |row| Object { page: current, row }.name();

@@ -1,9 +1,11 @@
 //! One frame, phase by phase.
 
+use std::sync::Arc;
+
 use super::World;
-use crate::Error;
 use crate::behaviour::Phase;
 use crate::store::{Layout, PAGE_ROWS, Place};
+use crate::{Error, Profiler};
 
 impl World {
     /// Runs one frame.
@@ -18,6 +20,16 @@ impl World {
     #[doc(hidden)]
     pub fn has_failed(&self) -> bool {
         self.view.failure().is_some()
+    }
+
+    /// Has frames mark their phases, and time their behaviours.
+    #[doc(hidden)]
+    pub fn set_profiler(&mut self, profiler: Arc<Profiler>) {
+        self.view.profiler = Some(profiler);
+    }
+
+    fn mark(&self, phase: &'static str) {
+        self.view.profiler.iter().for_each(|profiler| profiler.mark(phase));
     }
 
     pub(super) fn unless_failed(
@@ -37,36 +49,48 @@ impl World {
         self.view.lists.free_unheld();
         self.hear_connections()?;
         self.announce();
+        self.mark("hearing connections");
         self.sort_and_index();
+        self.mark("sorting and indexing");
         self.write_hosts_edits();
-
         self.fire_watches()?;
+        self.mark("commands and watches");
+
         self.tick(Phase::Tick)?;
         self.tick(Phase::BeforePhysics)?;
+        self.mark("behaviours");
         self.require_sound_terrain()?;
         self.advance(Phase::Tick)?;
         if !self.view.is_staged {
             self.carry_followers();
+            self.mark("advancing");
             self.step_physics();
+            self.mark("physics");
         }
         if self.view.tables.iter().any(|table| takes_part(&table.layout, Phase::AfterPhysics)) {
             self.tick(Phase::AfterPhysics)?;
+            self.mark("behaviours");
             self.advance(Phase::AfterPhysics)?;
             self.carry_followers();
         }
+        self.mark("advancing");
         self.grant_requests();
         self.announce_arrivals();
         let doomed = std::mem::take(&mut self.doomed);
         self.remove_now(doomed);
+        self.mark("requests and messages");
 
         self.view.frame += 1;
         self.control.frame_ran();
         self.view.lists.free_unheld();
         self.view.lists.refresh(&self.view, self.workers.for_count(self.view.len()));
         self.turn_over_events();
+        self.mark("lists");
         self.require_sound_terrain()?;
         self.tell_connections()?;
+        self.mark("telling connections");
         self.announce_frame();
+        self.mark("subscriptions");
         Ok(())
     }
 

@@ -19,7 +19,7 @@ use crate::store::{CurrentPage, CurrentTable, Place, Slots};
 use crate::value::{Table, Value, optional};
 use crate::{
     Catalog, Definition, Error, Fault, Handle, NetworkId, Object, ObjectRef, ObjectType, Predicate,
-    Random, Registry, TypePattern,
+    Profiler, Random, Registry, TypePattern,
 };
 
 /// All objects, local and remote alike, as they are in the current frame.
@@ -47,6 +47,7 @@ pub struct WorldView {
     pub(super) roster_version: u64,
     /// Whether objects have no parts, and only do as they are told.
     pub(super) is_staged: bool,
+    pub(crate) profiler: Option<Arc<Profiler>>,
     /// What has stopped the run.
     failure: OnceLock<Error>,
 }
@@ -76,6 +77,7 @@ impl WorldView {
             family: Family::default(),
             roster_version: 0,
             is_staged: false,
+            profiler: None,
             failure: OnceLock::new(),
         }
     }

@@ -42,8 +42,8 @@ pub(super) struct MenuOptions {
 impl From<MenuOptions> for RunOptions {
     fn from(MenuOptions { threads, places, viewer, outputs }: MenuOptions) -> Self {
         let (data, dis) = (DataOptions { set: Vec::new(), places }, DisOptions::default());
-        let (headless, duration, speed, seed, hla) = Default::default();
-        Self { headless, duration, speed, seed, threads, data, viewer, outputs, dis, hla }
+        let (headless, duration, speed, seed, profile, hla) = Default::default();
+        Self { headless, duration, speed, seed, threads, profile, data, viewer, outputs, dis, hla }
     }
 }
 
@@ -56,7 +56,7 @@ impl RunOptions {
 }
 
 /// Verifying runs the whole recording just as it was, and writes nothing.
-const NOT_FOR_VERIFYING: [&str; 14] = [
+const NOT_FOR_VERIFYING: [&str; 15] = [
     "at",
     "duration",
     "seed",
@@ -71,6 +71,7 @@ const NOT_FOR_VERIFYING: [&str; 14] = [
     "dis_listen",
     "dis_send",
     "hla_adapter",
+    "profile",
 ];
 
 #[derive(Subcommand)]
@@ -198,6 +199,9 @@ pub(super) struct RunOptions {
     /// How many threads share a frame; it never changes the result [default: one a core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+    /// Prints at the end where a frame's time goes, by phase and by behaviour
+    #[arg(long)]
+    pub profile: bool,
     #[command(flatten)]
     pub data: DataOptions,
     #[command(flatten)]
@@ -333,6 +337,9 @@ pub(super) struct BenchOptions {
     /// For dis: the updates a second to send [default: 50000, and then more until some are lost]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1000..=10_000_000))]
     pub rate: Option<u32>,
+    /// Prints at the end where a frame's time goes, by phase and by behaviour
+    #[arg(long)]
+    pub profile: bool,
     /// Prints the figures as JSON
     #[arg(long)]
     pub json: bool,

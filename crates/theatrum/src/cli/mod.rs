@@ -18,6 +18,7 @@ mod inspect;
 mod network;
 mod new;
 mod pack;
+mod profile;
 mod run;
 mod session;
 mod terrain;

@@ -168,6 +168,24 @@ fn the_patrol_benchmark_reports_its_figures() {
 }
 
 #[test]
+fn a_profile_counts_each_behaviours_ticks_and_changes_no_result() {
+    let ticks = |said: &str, behaviour: &str| -> f64 {
+        let row = said.lines().find(|line| line.starts_with(&format!("{behaviour} "))).unwrap();
+        row.split_whitespace().nth(3).unwrap().parse().unwrap()
+    };
+    let bench = "bench patrol --entities 600 --duration 1 --threads 2 --profile";
+    let said = succeed(Path::new("."), &words(bench));
+    // Each moves in every frame, and scans in one of 30.
+    assert_eq!((ticks(&said, "ground-actuator"), ticks(&said, "sensor")), (600.0, 20.0), "{said}");
+
+    let (folder, run) = (small(), "run small.toml --headless --duration 5");
+    let [plain, profiled] =
+        [run, &format!("{run} --profile")].map(|run| succeed(folder.path(), &words(run)));
+    assert!(profiled.starts_with(&plain) && profiled.contains("\nbehaviours "), "{profiled}");
+    assert!(ticks(&profiled, "ground-actuator") > 0.0);
+}
+
+#[test]
 fn the_other_benchmarks_do_the_work_that_they_say() {
     let report = |workload| {
         let output = theatrum(

@@ -13,11 +13,12 @@ mod robots;
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use theatrum_data::Diagnostics;
+use theatrum_data::{Diagnostic, Diagnostics};
 use theatrum_record::{FrameTimes, rounded};
 
 use super::arguments::{BenchOptions, Workload};
 use super::console::{self, Progress};
+use super::profile::Stopwatch;
 use crate::{Simulation, SimulationBuilder};
 use churn::Churn;
 use patrol::Field;
@@ -34,6 +35,7 @@ struct Trial {
     churn: Option<Churn>,
     recording: Option<record::Scratch>,
     times: FrameTimes,
+    stopwatch: Stopwatch,
     events: BTreeMap<&'static str, u64>,
     bytes_per_entity: Option<usize>,
     creation_seconds: f64,
@@ -51,13 +53,21 @@ pub(super) fn run(builder: SimulationBuilder, options: &BenchOptions) -> Result<
     let builder = threads.into_iter().fold(builder.seed(options.seed), SimulationBuilder::threads);
     let entities = options.entities.map_or(workload.usual_entities(), |entities| entities as usize);
 
-    if workload == Workload::Dis {
+    if options.profile && matches!(workload, Workload::Dis | Workload::Robots) {
+        let cause = format!("the workload {} cannot be profiled", workload.name());
+        return Err(Diagnostic::new(
+            cause,
+            "give --profile to `theatrum run` with a scenario like it",
+        )
+        .into());
+    } else if workload == Workload::Dis {
         return dis::run(&builder, entities, options);
     } else if workload == Workload::Robots {
         return robots::run(&builder, entities, options);
     }
 
     let mut trials = vec![Trial::new(workload, &builder, entities)?];
+    trials[0].stopwatch = Stopwatch::new(options.profile);
     match workload {
         Workload::Patrol if threads.is_none() && trials[0].simulation.threads() > 1 => {
             trials.push(Trial::new(workload, &builder.clone().threads(1), entities)?);
@@ -101,6 +111,9 @@ pub(super) fn run(builder: SimulationBuilder, options: &BenchOptions) -> Result<
         console::result(serde_json::json!(report))
     } else {
         console::result(&report)
+    }
+    for tables in trials.iter().filter_map(|trial| trial.stopwatch.tables()) {
+        if options.json { console::note(tables) } else { console::result(tables) }
     }
     report.check_hashes()
 }
@@ -167,6 +180,7 @@ impl Trial {
             label: workload.name(),
             churn,
             times: FrameTimes::default(),
+            stopwatch: Stopwatch::default(),
             events: BTreeMap::new(),
             sent_before: dis::states_sent(&simulation),
             simulation,
@@ -178,14 +192,17 @@ impl Trial {
     fn time_frame(&mut self, ends_turn: bool) -> Result<(), Diagnostics> {
         // Making up the requests is the caller's work, and only carrying them out is the engine's.
         let commands = self.churn.as_mut().map(Churn::commands).unwrap_or_default();
+        self.stopwatch.begin_frame(&mut self.simulation.world);
         let began = Instant::now();
         commands.into_iter().try_for_each(|command| self.simulation.apply(command).map(drop))?;
+        self.stopwatch.mark("commands and watches");
         self.simulation.step()?;
         // Or else the recorder's thread would do some of its work in the other trial's time.
         if let Some(tape) = self.simulation.tape.as_mut().filter(|_| ends_turn) {
             tape.flush()?;
         }
         self.times.add(began.elapsed());
+        self.stopwatch.mark("outputs");
         self.simulation
             .events()
             .iter()

@@ -12,6 +12,7 @@ use super::outputs::Outputs;
 use super::watching;
 use crate::cli::arguments::RunOptions;
 use crate::cli::console;
+use crate::cli::profile::Stopwatch;
 use crate::cli::session::{Departure, Session};
 
 /// A session that is loaded, and has yet to run.
@@ -84,14 +85,17 @@ fn run_and_rerun(
     let uses_standard_output = outputs.uses_standard_output();
     let (mut end, mut first_frame) = (length(session, options), session.editor.simulation.frame());
     let (mut is_writing, mut has_lingered) = (options.outputs.files().next().is_some(), false);
+    let stopwatch = Stopwatch::new(options.profile);
     loop {
-        let main_loop = MainLoop::new(session, server.as_deref_mut(), outputs, lobby);
+        let main_loop = MainLoop::new(session, server.as_deref_mut(), outputs, lobby, &stopwatch);
         if let Some(summary) = main_loop.run(&mut end)? {
             let is_replay = session.playback().is_some();
             // A replay may reach its end many times.
             if !(is_replay && has_lingered) {
                 let line = last_words(session, &summary, (first_frame, end));
-                if uses_standard_output { console::note(line) } else { console::result(line) }
+                for text in std::iter::once(line).chain(stopwatch.tables()) {
+                    if uses_standard_output { console::note(text) } else { console::result(text) }
+                }
             }
             is_writing = false;
             let stays = |server: &&mut Server| {

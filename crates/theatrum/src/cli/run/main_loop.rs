@@ -13,6 +13,7 @@ use super::lobby::Lobby;
 use super::outputs::Outputs;
 use super::pacer::Pacer;
 use crate::cli::console::{self, Progress};
+use crate::cli::profile::Stopwatch;
 use crate::cli::session::{Departure, Session};
 
 /// The longest wait without looking for Ctrl-C and new viewers.
@@ -36,6 +37,7 @@ pub(super) struct MainLoop<'a> {
     server: Option<&'a mut Server>,
     outputs: Outputs,
     lobby: &'a Lobby,
+    stopwatch: &'a Stopwatch,
     progress: Progress,
     counts: BTreeMap<&'static str, u64>,
     times: FrameTimes,
@@ -47,10 +49,11 @@ impl<'a> MainLoop<'a> {
         server: Option<&'a mut Server>,
         outputs: Outputs,
         lobby: &'a Lobby,
+        stopwatch: &'a Stopwatch,
     ) -> Self {
         let label = if session.playback().is_some() { "Playing" } else { "Simulating" };
         let (progress, (counts, times)) = (Progress::new(label, "s"), Default::default());
-        Self { session, server, outputs, lobby, progress, counts, times }
+        Self { session, server, outputs, lobby, stopwatch, progress, counts, times }
     }
 
     /// Gives a summary if the run has ended. Whatever stops it, the outputs are closed properly.
@@ -141,12 +144,15 @@ impl<'a> MainLoop<'a> {
     fn step(&mut self) -> Result<(), Diagnostics> {
         self.server.iter_mut().for_each(|server| server.steer(self.session));
         self.outputs.begin(&mut self.session.editor.simulation)?;
+        self.stopwatch.begin_frame(&mut self.session.editor.simulation.world);
         let (frame, began) = (self.world().frame(), Instant::now());
         let warnings = self.session.step()?;
         self.times.add(began.elapsed());
+        self.stopwatch.mark("rewinding and debrief");
         warnings.iter().for_each(|warning| self.progress.warn(warning));
         self.hear(frame)?;
         self.outputs.sample(&mut self.session.editor.simulation)?;
+        self.stopwatch.mark("outputs");
         if let Some(follower) = &self.lobby.follower
             && (follower.look)(&self.session.editor.simulation, frame as f64 / self.world().rate())
         {
