@@ -1,8 +1,8 @@
 //! What a part can do for a whole page in one frame.
 
 use super::Tick;
-use crate::store::{CurrentPage, Workspace, typed};
-use crate::{Component, RowSet, WorldView, Writer};
+use crate::store::{CurrentPage, Workspace, typed, typed_mut};
+use crate::{Component, Kinematics, RowSet, WorldView, Writer};
 
 /// Up to [`PAGE_ROWS`](crate::PAGE_ROWS) objects with the same parts, during the tick.
 ///
@@ -42,6 +42,25 @@ impl<'a> Page<'a> {
     pub fn writer<T: Component>(&mut self) -> Option<Writer<'_, T>> {
         self.in_hand = None;
         self.space.writer(self.current, 0)
+    }
+
+    /// The kinematics of every row, in the current frame.
+    #[inline]
+    pub fn kinematics(&self) -> &'a [Kinematics] {
+        self.current.kinematics()
+    }
+
+    /// A scratch value of every row, to change in these. It wakes their parts that listen for it.
+    #[inline]
+    pub fn scratch_mut<T: Component>(&mut self, rows: &[usize]) -> Option<&mut [T]> {
+        let index = self.current.layout.scratch::<T>()?;
+        let listeners = self.current.layout.scratch[index].listeners & !(1 << self.part);
+        for (part, timetable) in self.space.timetables.iter_mut().enumerate() {
+            if listeners >> part & 1 == 1 {
+                rows.iter().for_each(|row| timetable.wake(*row));
+            }
+        }
+        Some(typed_mut::<T>(&mut *self.space.scratch[index]))
     }
 
     /// A scratch value of every row.

@@ -102,10 +102,13 @@ impl<'a> Outgoing<'a> {
         self.referred
     }
 
-    /// The objects that `retain` leaves, in no set order. It is given a page of them at a time, on
+    /// What `choose` makes of all objects, in no set order. It is given a page of them at a time, on
     /// all the world's threads.
-    pub fn select(&self, retain: impl Fn(&mut Vec<Object<'_>>) + Send + Sync) -> Vec<Object<'a>> {
-        self.world.select(retain)
+    pub fn select<T: Send>(
+        &self,
+        choose: impl Fn(&[Object<'a>]) -> Vec<T> + Send + Sync,
+    ) -> Vec<T> {
+        self.world.select(choose)
     }
 }
 

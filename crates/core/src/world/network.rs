@@ -142,15 +142,13 @@ impl World {
         outcome
     }
 
-    pub(crate) fn select(
-        &self,
-        retain: impl Fn(&mut Vec<Object<'_>>) + Send + Sync,
-    ) -> Vec<Object<'_>> {
+    pub(crate) fn select<'a, T: Send>(
+        &'a self,
+        choose: impl Fn(&[Object<'a>]) -> Vec<T> + Send + Sync,
+    ) -> Vec<T> {
         let mut found: Vec<_> = self.view.pages().map(|page| (page, Vec::new())).collect();
         self.workers.for_count(self.view.len()).for_each(found.iter_mut(), |(page, found)| {
-            let mut objects = (0..page.len()).map(|row| Object { page, row }).collect();
-            retain(&mut objects);
-            found.extend_from_slice(&objects);
+            *found = choose(&Vec::from_iter((0..page.len()).map(|row| Object { page, row })));
         });
         found.into_iter().flat_map(|(_, found)| found).collect()
     }

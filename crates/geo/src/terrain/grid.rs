@@ -13,6 +13,17 @@ use crate::{Bounds, LatLon, wgs84};
 /// How far a grid answers beyond its outer posts, which only forgives the rounding of coordinates.
 const MARGIN: f64 = 1e-4;
 
+/// Places that are sampled together.
+const BATCH: usize = 64;
+
+#[derive(Clone, Copy)]
+struct Cell {
+    column: u32,
+    row: u32,
+    /// How far into it the place is.
+    fraction: DVec2,
+}
+
 /// A terrain of posts. Grid coordinates count posts: x eastwards and y southwards.
 pub(super) struct Grid<P> {
     layout: Layout,
@@ -48,18 +59,27 @@ impl<P: Post> Grid<P> {
         }
     }
 
-    /// The bilinear height and slopes, or `None` outside.
-    // Left as a call, it passes the spot through memory, which costs half as much again.
+    /// The cell that a place is in, or `None` outside.
     #[inline(always)]
-    fn spot(&self, at: LatLon) -> Option<Spot> {
+    fn cell(&self, at: LatLon) -> Option<Cell> {
         let point = self.locate(at)?;
         let (column, row) = point.min(self.last - 1.0).into();
         let (column, row) = (column as u32, row as u32);
-        let fraction = point - DVec2::new(column.into(), row.into());
-        let corners = self.corners(row as usize * self.layout.columns + column as usize)?;
-        let (height, rise) = post::bilinear(corners.map(P::into), fraction);
-        let (slope_east, slope_north) = (rise * self.slope_scales[row as usize]).into();
-        Some(Spot { height: height * P::METRES, slope_east, slope_north, cover: Cover::Land })
+        Some(Cell { column, row, fraction: point - DVec2::new(column.into(), row.into()) })
+    }
+
+    #[inline(always)]
+    fn corners_of(&self, cell: &Cell) -> Option<[P; 4]> {
+        self.corners(cell.row as usize * self.layout.columns + cell.column as usize)
+    }
+
+    /// The bilinear height and slopes.
+    // Left as a call, it passes the spot through memory, which costs half as much again.
+    #[inline(always)]
+    fn spot(&self, cell: &Cell, corners: [P; 4]) -> Spot {
+        let (height, rise) = post::bilinear(corners.map(P::into), cell.fraction);
+        let (slope_east, slope_north) = (rise * self.slope_scales[cell.row as usize]).into();
+        Spot { height: height * P::METRES, slope_east, slope_north, cover: Cover::Land }
     }
 
     /// [`Terrain::blocks`] for a stretch that stays among the posts. `None` if it leaves them.
@@ -117,7 +137,8 @@ impl<P: Post> Grid<P> {
 
 impl<P: Post> Terrain for Grid<P> {
     fn height(&self, at: LatLon) -> Option<f64> {
-        self.spot(at).map(|spot| spot.height)
+        let cell = self.cell(at)?;
+        Some(self.spot(&cell, self.corners_of(&cell)?).height)
     }
 
     fn spacing(&self) -> f64 {
@@ -137,8 +158,17 @@ impl<P: Post> Terrain for Grid<P> {
     }
 
     fn sample(&self, at: &[LatLon], out: &mut [Spot]) {
-        for (&at, out) in at.iter().zip(out) {
-            *out = self.spot(at).unwrap_or_default();
+        for (at, out) in at.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
+            let (mut cells, mut corners) = ([None; BATCH], [None; BATCH]);
+            cells.iter_mut().zip(at).for_each(|(cell, at)| *cell = self.cell(*at));
+            // Posts are seldom in the cache. A loop that only reads them lets the waits overlap.
+            for (corners, cell) in corners.iter_mut().zip(&cells[..at.len()]) {
+                *corners = cell.as_ref().and_then(|cell| self.corners_of(cell));
+            }
+            for ((out, cell), corners) in out.iter_mut().zip(&cells).zip(&corners) {
+                let found = cell.as_ref().zip(*corners);
+                *out = found.map(|(cell, corners)| self.spot(cell, corners)).unwrap_or_default();
+            }
         }
     }
 

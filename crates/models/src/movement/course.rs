@@ -1,6 +1,5 @@
 //! A place on the Earth and a way to face, which actuators move without trigonometry.
 
-use glam::DMat3;
 use serde::{Deserialize, Serialize};
 use theatrum_core::Kinematics;
 use theatrum_geo::{
@@ -69,14 +68,24 @@ impl Course {
     /// The course after going straight on for `distance` metres, `height` above sea level.
     #[inline]
     pub fn advanced(&self, distance: f64, height: f64) -> Self {
+        self.moved_to(self.normal_after(distance, height))
+    }
+
+    #[inline]
+    pub fn normal_after(&self, distance: f64, height: f64) -> DVec3 {
         let Self { up, forward, .. } = *self;
         let flattening = wgs84::E2 * up.z * up.z;
         let radius = wgs84::A * (1.0 + flattening * (0.5 + 0.375 * flattening)) + height;
         // The Earth curves more sharply from north to south, so the normal tips faster that way.
         let tipping =
             forward + (DVec3::Z - up * up.z) * (forward.z * wgs84::E2 / (1.0 - wgs84::E2));
-        let next = (up + tipping * (distance / radius)).normalize();
-        Self { up: next, forward: forward.reject_from_normalized(next), at: self.place_of(next) }
+        (up + tipping * (distance / radius)).normalize()
+    }
+
+    /// The same course at a normal nearby.
+    #[inline]
+    pub fn moved_to(&self, up: DVec3) -> Self {
+        Self { up, forward: self.forward.reject_from_normalized(up), at: self.place_of(up) }
     }
 
     #[inline]
@@ -111,7 +120,18 @@ impl Course {
 /// The orientation of a body with these unit axes.
 #[inline]
 pub(super) fn orientation(nose: DVec3, roof: DVec3) -> DQuat {
-    DQuat::from_mat3(&DMat3::from_cols(nose, nose.cross(roof), -roof))
+    let (x, y, z) = (nose, nose.cross(roof), -roof);
+    let (difference, sum) = (y.y - x.x, y.y + x.x);
+    // Each row is the quaternion times four of one of its parts. The row of a large part is looked up,
+    // since a branch on the heading is mispredicted for every other object.
+    let rows = [
+        [1.0 - z.z - difference, x.y + y.x, x.z + z.x, y.z - z.y],
+        [x.y + y.x, 1.0 - z.z + difference, y.z + z.y, z.x - x.z],
+        [x.z + z.x, y.z + z.y, 1.0 + z.z - sum, x.y - y.x],
+        [y.z - z.y, z.x - x.z, x.y - y.x, 1.0 + z.z + sum],
+    ];
+    let large = [usize::from(difference > 0.0), 2 + usize::from(sum > 0.0)][usize::from(z.z > 0.0)];
+    DQuat::from_array(rows[large]) * (0.5 / rows[large][large].sqrt())
 }
 
 /// Tells an actuator whether the kinematics are still as it left them. If not, something else has

@@ -129,7 +129,11 @@ impl Leg {
 
     #[inline]
     pub fn fix(&self, position: DVec3) -> Fix {
-        let up = normal_at(position);
+        self.fix_of_normal(normal_at(position))
+    }
+
+    #[inline]
+    pub fn fix_of_normal(&self, up: DVec3) -> Fix {
         let (along, to_end) = (self.pole.cross(up), (self.end - up) * MEAN_RADIUS);
         let distance = to_end.length();
         // From far round the Earth the end lies below the mover, not ahead of it.

@@ -26,6 +26,9 @@ use surface_controller::SurfaceController;
 /// Metres a second squared.
 pub(crate) const GRAVITY: f64 = 9.806_65;
 
+/// Rows that go through the short loops together. Their working values stay in the first cache.
+const BATCH: usize = 64;
+
 pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     aircraft::register(registry)?;
     registry

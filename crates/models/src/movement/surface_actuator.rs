@@ -11,11 +11,8 @@ use theatrum_geo::{Acceleration, Cover, DVec3, LatLon, Speed, Spot, Surface, Tur
 
 use super::course::{Course, fingerprint, orientation};
 use super::orders::{Obstacle, wake_if_placed};
-use super::{Demand, Progress, approach};
+use super::{BATCH, Demand, Progress, approach};
 use crate::checks;
-
-/// Rows that go through the short loops together. Their working values stay in the first cache.
-const BATCH: usize = 64;
 
 /// What a surface mover moves on.
 pub(super) trait Gear: Default + Send + Sync + 'static {
@@ -71,14 +68,20 @@ pub(super) struct SurfaceActuator<G> {
     gear: PhantomData<G>,
 }
 
-/// A step that is yet to be checked against the ground.
+/// What decides whether a step is the last.
 #[derive(Clone, Copy, Default)]
-struct Stride {
-    course: Course,
+struct Intent {
     /// Whether it faces the way that is demanded, so that turning further would not help.
     facing: bool,
     /// Whether it is demanded to stand still.
     at_ease: bool,
+}
+
+/// How it lies on the ground, in unit vectors.
+#[derive(Clone, Copy, Default)]
+struct Lie {
+    way: DVec3,
+    roof: DVec3,
 }
 
 /// What a step now and then leads to, and is dealt with outside the hot loops.
@@ -97,46 +100,49 @@ impl<G: Gear> SurfaceActuator<G> {
         self.pose(&surface.spot(self.course.at))
     }
 
+    /// Turns, and changes speed.
     #[inline]
-    fn stride(&mut self, settings: &Settings, demand: &Demand, dt: f64) -> Stride {
+    fn steer(&mut self, settings: &Settings, demand: &Demand, dt: f64) -> Intent {
         let most_turn = settings.turn_rate.0.to_radians() * dt;
         let turn = self.course.turn_to(demand.direction, most_turn);
         self.course.turn(turn);
 
-        let (sine, cosine) = self.incline;
+        let (sine, _) = self.incline;
         let wanted = demand.speed.max(0.0).min(settings.max_speed.0);
         self.speed =
             approach(self.speed, wanted, settings.braking.0 * dt, settings.acceleration.0 * dt);
         if let Some(Speed(most)) = settings.climb_rate.filter(|most| self.speed * sine > most.0) {
             self.speed = most / sine;
         }
-        Stride {
-            course: self.course.advanced(self.speed * cosine * dt, self.altitude),
+        Intent {
             facing: turn.abs() < most_turn,
             at_ease: demand.speed <= 0.0 && demand.direction == DVec3::ZERO,
         }
     }
 
-    /// Takes the step if the ground there allows it.
+    /// The normal after a step, which is yet to be checked against the ground.
+    #[inline]
+    fn stride(&self, dt: f64) -> DVec3 {
+        self.course.normal_after(self.speed * self.incline.1 * dt, self.altitude)
+    }
+
+    /// Takes the step if the ground there allows it. Either way, `ground` is then that under it.
     #[inline]
     fn land(
         &mut self,
-        stride: &Stride,
-        ground: &Spot,
+        (intent, next): (Intent, &Course),
+        ground: &mut Spot,
         surface: &Surface,
-    ) -> (Kinematics, Option<Sequel>) {
+    ) -> Option<Sequel> {
         if ground.cover == G::BARRED {
-            self.speed = 0.0;
-            let sequel = if stride.at_ease { Sequel::Rest } else { Sequel::Blocked };
-            return (self.pose(&surface.spot(self.course.at)), stride.facing.then_some(sequel));
+            (self.speed, *ground) = (0.0, surface.spot(self.course.at));
+            let sequel = if intent.at_ease { Sequel::Rest } else { Sequel::Blocked };
+            return intent.facing.then_some(sequel);
         }
         let fell = ground.cover == Cover::Open && ground.height == 0.0 && self.altitude > 5.0;
-        let rests = stride.at_ease && self.speed == 0.0;
-        self.course = stride.course;
-        (
-            self.pose(ground),
-            if fell { Some(Sequel::OffTheEdge) } else { rests.then_some(Sequel::Rest) },
-        )
+        let rests = intent.at_ease && self.speed == 0.0;
+        self.course = *next;
+        if fell { Some(Sequel::OffTheEdge) } else { rests.then_some(Sequel::Rest) }
     }
 
     fn follow_up(sequel: Sequel, object: &mut Tick<'_>) {
@@ -159,24 +165,26 @@ impl<G: Gear> SurfaceActuator<G> {
     }
 
     #[inline]
-    fn pose(&mut self, ground: &Spot) -> Kinematics {
+    fn lie(&mut self, height: f64, uphill: DVec3) -> Lie {
         let Course { up, forward, .. } = self.course;
-        let uphill = self.course.uphill(ground);
         let rise = uphill.dot(forward);
         let cosine = 1.0 / (1.0 + rise * rise).sqrt();
-        let way = (forward + up * rise) * cosine;
-        (self.altitude, self.incline) = (ground.height, (rise * cosine, cosine));
-        let kinematics = Kinematics {
-            position: self.course.position(ground.height),
-            velocity: way * self.speed,
-            orientation: if G::TILTS {
-                orientation(way, (up - uphill).normalize())
-            } else {
-                orientation(forward, up)
-            },
-        };
+        (self.altitude, self.incline) = (height, (rise * cosine, cosine));
+        let roof = if G::TILTS { (up - uphill).normalize() } else { up };
+        Lie { way: (forward + up * rise) * cosine, roof }
+    }
+
+    #[inline]
+    fn kinematics(&mut self, position: DVec3, Lie { way, roof }: Lie) -> Kinematics {
+        let orientation = orientation(if G::TILTS { way } else { self.course.forward }, roof);
+        let kinematics = Kinematics { position, velocity: way * self.speed, orientation };
         self.fingerprint = fingerprint(&kinematics);
         kinematics
+    }
+
+    fn pose(&mut self, ground: &Spot) -> Kinematics {
+        let lie = self.lie(ground.height, self.course.uphill(ground));
+        self.kinematics(self.course.position(ground.height), lie)
     }
 
     fn warn_of_wrong_side(object: &mut Init<'_>) {
@@ -236,10 +244,11 @@ impl<G: Gear> Behaviour for SurfaceActuator<G> {
         {
             self.adopt(moved, surface);
         }
-        let stride =
-            self.stride(settings, &object.scratch().copied().unwrap_or_default(), object.dt());
-        let (kinematics, sequel) = self.land(&stride, &surface.spot(stride.course.at), surface);
-        *object.write_kinematics() = kinematics;
+        let intent = self.steer(settings, &object.scratch().copied().unwrap_or_default(), object.dt());
+        let next = self.course.moved_to(self.stride(object.dt()));
+        let mut ground = surface.spot(next.at);
+        let sequel = self.land((intent, &next), &mut ground, surface);
+        *object.write_kinematics() = self.pose(&ground);
         if let Some(sequel) = sequel {
             Self::follow_up(sequel, object);
         }
@@ -251,7 +260,10 @@ impl<G: Gear> Behaviour for SurfaceActuator<G> {
         let (surface, dt) = (page.world().surface(), page.world().dt());
         let mut due = page.due();
         let mut rows = [0; BATCH];
-        let mut strides = [Stride::default(); BATCH];
+        let mut intents = [Intent::default(); BATCH];
+        let mut vectors = [DVec3::ZERO; BATCH];
+        let mut courses = [Course::default(); BATCH];
+        let mut lies = [Lie::default(); BATCH];
         let mut places = [LatLon::default(); BATCH];
         let mut grounds = [Spot::default(); BATCH];
         let mut sequels = [None; BATCH];
@@ -268,20 +280,34 @@ impl<G: Gear> Behaviour for SurfaceActuator<G> {
             }
 
             let Some(demands) = page.scratch::<Demand>() else { return };
-            for ((&row, stride), place) in rows.iter().zip(&mut strides).zip(&mut places) {
+            for (&row, intent) in rows.iter().zip(&mut intents) {
                 let (mover, settings) = parts[row].split();
-                *stride = mover.stride(settings, &demands[row], dt);
-                *place = stride.course.at;
+                *intent = mover.steer(settings, &demands[row], dt);
+            }
+            for (&row, normal) in rows.iter().zip(&mut vectors) {
+                *normal = parts[row].split().0.stride(dt);
+            }
+            for (index, &row) in rows.iter().enumerate() {
+                courses[index] = parts[row].split().0.course.moved_to(vectors[index]);
+                places[index] = courses[index].at;
             }
 
             surface.spots(&places[..count], &mut grounds[..count]);
 
+            for (index, &row) in rows.iter().enumerate() {
+                let (mover, ground) = (parts[row].split().0, &mut grounds[index]);
+                sequels[index] = mover.land((intents[index], &courses[index]), ground, surface);
+                vectors[index] = mover.course.uphill(ground);
+            }
+            for (index, &row) in rows.iter().enumerate() {
+                lies[index] = parts[row].split().0.lie(grounds[index].height, vectors[index]);
+            }
+            for (index, &row) in rows.iter().enumerate() {
+                vectors[index] = parts[row].split().0.course.position(grounds[index].height);
+            }
             let Some(mut kinematics) = page.writer::<Kinematics>() else { return };
             for (index, &row) in rows.iter().enumerate() {
-                let (pose, sequel) =
-                    parts[row].split().0.land(&strides[index], &grounds[index], surface);
-                kinematics.set(row, pose);
-                sequels[index] = sequel;
+                kinematics.set(row, parts[row].split().0.kinematics(vectors[index], lies[index]));
             }
 
             for (&row, sequel) in rows.iter().zip(&sequels) {

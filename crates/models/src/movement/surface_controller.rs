@@ -2,11 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use theatrum_core::{Behaviour, Fault, Init, Kinematics, Tick};
-use theatrum_geo::{DVec3, Length};
+use theatrum_core::{Behaviour, Fault, Init, Kinematics, Page, Part, Tick};
+use theatrum_geo::{DVec3, Length, normal_at};
 
-use super::orders::{Limits, await_goal, briefing};
-use super::{Demand, Leg, Progress};
+use super::orders::{Goal, Limits, await_goal, briefing};
+use super::{BATCH, Demand, Leg, Progress};
 use crate::checks;
 
 /// The share of the actuator's braking that is planned on. The rest absorbs errors.
@@ -46,7 +46,18 @@ impl Steering {
         me: &Kinematics,
         dt: f64,
     ) -> (DVec3, f64, bool) {
-        let fix = leg.fix(me.position);
+        self.follow_from(normal_at(me.position), (leg, limits), me, dt)
+    }
+
+    #[inline(always)]
+    fn follow_from(
+        &self,
+        up: DVec3,
+        (leg, limits): (&Leg, &Limits),
+        me: &Kinematics,
+        dt: f64,
+    ) -> (DVec3, f64, bool) {
+        let fix = leg.fix_of_normal(up);
         let mut speed = limits.speed_for(leg);
         let radius = limits.turn_radius(speed);
         let look_ahead = (0.5 * radius).max(2.0 * speed * dt).max(self.arrival.0);
@@ -120,6 +131,47 @@ impl Behaviour for SurfaceController {
         Demand::steer(object, direction, speed);
         if arrived {
             Progress::Arrived.report(object);
+        }
+    }
+
+    /// The same as `tick`, in short loops over the rows that are on a leg.
+    fn tick_page(parts: &mut [Part<Self>], page: &mut Page<'_>) {
+        let (kinematics, dt, mut due) = (page.kinematics(), page.world().dt(), page.due());
+        let (mut rows, mut normals) = ([0; BATCH], [DVec3::ZERO; BATCH]);
+        let mut answers = [None; BATCH];
+        while due.len() > 0 {
+            let count = rows.iter_mut().zip(&mut due).map(|(slot, row)| *slot = row).count();
+            let rows = &rows[..count];
+            for (&row, normal) in rows.iter().zip(&mut normals) {
+                *normal = normal_at(kinematics[row].position);
+            }
+
+            let goals = page.scratch::<Goal>().unwrap_or_default();
+            let limits = page.scratch::<Limits>().unwrap_or_default();
+            let (mut steered, mut steered_count) = ([0; BATCH], 0);
+            for (index, &row) in rows.iter().enumerate() {
+                answers[index] = None;
+                if let (Some(Goal::Travel(leg)), Some(limits)) = (goals.get(row), limits.get(row)) {
+                    let (steering, me) = (parts[row].split().1, &kinematics[row]);
+                    answers[index] = Some(steering.follow_from(normals[index], (leg, limits), me, dt));
+                    (steered[steered_count], steered_count) = (row, steered_count + 1);
+                }
+            }
+
+            if let Some(demands) = page.scratch_mut::<Demand>(&steered[..steered_count]) {
+                for (&row, answer) in rows.iter().zip(&answers) {
+                    if let Some((direction, speed, _)) = *answer {
+                        (demands[row].direction, demands[row].speed) = (direction, speed);
+                    }
+                }
+            }
+            for (&row, answer) in rows.iter().zip(&answers) {
+                match answer {
+                    Some((.., false)) => {}
+                    Some((.., true)) => Progress::Arrived.report(&mut page.object(row)),
+                    None => Self.tick(parts[row].split().1, &mut page.object(row)),
+                }
+            }
         }
     }
 }

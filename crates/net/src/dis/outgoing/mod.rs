@@ -109,19 +109,7 @@ impl Publisher {
                 outbox,
             );
         }
-        let watches = &self.watches;
-        let picked = frame.select(|objects| {
-            // The table is not in the objects' order. Asking for all its rows first lets the waits overlap.
-            let rows = objects.iter().filter_map(|object| watches.get(object.slot()));
-            std::hint::black_box(rows.fold(0, |bits, watch| bits ^ watch.touch()));
-            objects.retain(|object| match watches.get(object.slot()) {
-                Some(watch) if watch.object == Some(object.handle()) => {
-                    watch.due <= occasion.now
-                        || watch.strain(*object, &gauge, occasion.frame_time) > Gauge::NEAR
-                }
-                _ => true,
-            })
-        });
+        let picked = self.pick(frame, &gauge, occasion);
         // Spread out, so that neither the start nor the heartbeats after it overflow a receiver.
         let elapsed = self.last_call.replace(occasion.now).map_or(0.0, |last| occasion.now - last);
         let beats = &occasion.settings.heartbeats;
@@ -139,6 +127,41 @@ impl Publisher {
                 outbox,
             );
         }
+    }
+
+    /// The objects that are new, due or astray. Those that are nearly astray are only glanced at,
+    /// which is most, and so the one thread that sends has little to do.
+    fn pick<'a>(
+        &mut self,
+        frame: &Outgoing<'a>,
+        gauge: &Gauge,
+        occasion: &Occasion<'_>,
+    ) -> Vec<Object<'a>> {
+        let (watches, number) = (&self.watches, occasion.world.frame());
+        let looked_at = frame.select(|objects| {
+            // The table is not in the objects' order. Asking for all its rows first lets the waits overlap.
+            let rows = objects.iter().filter_map(|object| watches.get(object.slot()));
+            std::hint::black_box(rows.fold(0, |bits, watch| bits ^ watch.touch()));
+            let look = |&object: &Object<'a>| {
+                let watch = watches.get(object.slot()).filter(|watch| {
+                    watch.object == Some(object.handle()) && watch.due > occasion.now
+                });
+                let strain = watch
+                    .map_or(f64::INFINITY, |watch| watch.strain(object, gauge, occasion.frame_time));
+                let glance = || (object.slot(), Glance::new(number, *object.kinematics()));
+                (strain > Gauge::NEAR).then(|| (object, (strain <= 1.0).then(glance)))
+            };
+            objects.iter().filter_map(look).collect()
+        });
+        let mut picked = Vec::new();
+        for (object, glance) in looked_at {
+            match glance {
+                Some((slot, _)) if self.sent[slot].glance.is_of(number) => {}
+                Some((slot, glance)) => self.sent[slot].glance = glance,
+                None => picked.push(object),
+            }
+        }
+        picked
     }
 
     fn enrol(&mut self, object: Object<'_>, occasion: &Occasion<'_>) {
