@@ -41,6 +41,7 @@ pub enum Path {
 
 impl Reckoning {
     /// One with no acceleration and no spin, which can be given afterwards.
+    #[inline]
     pub fn new(time: f64, start: Kinematics, path: Path) -> Self {
         Self { time, start, path, ..Self::default() }
     }

@@ -10,8 +10,10 @@ mod manual;
 mod orders;
 mod surface_actuator;
 mod surface_controller;
+#[cfg(test)]
+mod tests;
 
-use theatrum_core::{Error, Registry};
+use theatrum_core::{Behaviour, Error, Page, Part, Registry};
 
 pub(crate) use aircraft::{Atmosphere, Burnt, Stick};
 pub use aircraft::{CRASHED, Instruments, Wind};
@@ -28,6 +30,15 @@ pub(crate) const GRAVITY: f64 = 9.806_65;
 
 /// Rows that go through the short loops together. Their working values stay in the first cache.
 const BATCH: usize = 64;
+/// For fewer rows than this, clearing those values costs more than the loops save.
+const FEW: usize = 8;
+
+fn tick_each<B: Behaviour>(parts: &mut [Part<B>], page: &mut Page<'_>) {
+    for row in page.due() {
+        let (state, settings) = parts[row].split();
+        state.tick(settings, &mut page.object(row));
+    }
+}
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
     aircraft::register(registry)?;

@@ -11,7 +11,7 @@ use theatrum_geo::{Acceleration, Cover, DVec3, LatLon, Speed, Spot, Surface, Tur
 
 use super::course::{Course, fingerprint, orientation};
 use super::orders::{Obstacle, wake_if_placed};
-use super::{BATCH, Demand, Progress, approach};
+use super::{BATCH, Demand, FEW, Progress, approach, tick_each};
 use crate::checks;
 
 /// What a surface mover moves on.
@@ -244,7 +244,8 @@ impl<G: Gear> Behaviour for SurfaceActuator<G> {
         {
             self.adopt(moved, surface);
         }
-        let intent = self.steer(settings, &object.scratch().copied().unwrap_or_default(), object.dt());
+        let intent =
+            self.steer(settings, &object.scratch().copied().unwrap_or_default(), object.dt());
         let next = self.course.moved_to(self.stride(object.dt()));
         let mut ground = surface.spot(next.at);
         let sequel = self.land((intent, &next), &mut ground, surface);
@@ -257,6 +258,9 @@ impl<G: Gear> Behaviour for SurfaceActuator<G> {
     /// The same steps as `tick`, each as its own loop, so that the processor overlaps the rows' slow
     /// divisions and their reads of the terrain.
     fn tick_page(parts: &mut [Part<Self>], page: &mut Page<'_>) {
+        if page.due().len() < FEW {
+            return tick_each(parts, page);
+        }
         let (surface, dt) = (page.world().surface(), page.world().dt());
         let mut due = page.due();
         let mut rows = [0; BATCH];
@@ -316,75 +320,5 @@ impl<G: Gear> Behaviour for SurfaceActuator<G> {
                 }
             }
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::Arc;
-
-    use theatrum_core::value::json;
-    use theatrum_core::{Catalog, NewObject, Object, Registry, World, WorldSettings};
-
-    use super::*;
-
-    /// The actuator without its `tick_page`.
-    #[derive(Default, Serialize, Deserialize)]
-    struct OneByOne(SurfaceActuator<Wheels>);
-
-    impl Behaviour for OneByOne {
-        type Settings = Settings;
-
-        fn init(&mut self, settings: &Settings, object: &mut Init<'_>) -> Result<(), Fault> {
-            self.0.init(settings, object)
-        }
-
-        fn tick(&mut self, settings: &Settings, object: &mut Tick<'_>) {
-            self.0.tick(settings, object);
-        }
-    }
-
-    #[test]
-    fn moving_by_the_page_gives_the_same_bits_as_moving_one_by_one() {
-        let run = |kind: &str| {
-            let mut registry = Registry::default();
-            crate::register(registry.behaviour::<OneByOne>("one-by-one").unwrap()).unwrap();
-            let mut catalog = Catalog::new(registry);
-            let motion = json!({ "kind": kind, "max_speed": 9, "cruise_speed": 9, "acceleration": 2, "braking": 3, "turn_rate": 40 });
-            let car = json!({
-                "type": "1:1:0:0:0:0:0", "plan_manager": "plan", "task_manager": "tasks",
-                "controllers": { "driver": "ground-controller" }, "actuators": { "motion": motion },
-            });
-            catalog.add("test:car", &car).unwrap();
-            let hills = Surface::new(Arc::new(theatrum_geo::rolling(LatLon::default(), 5000.0, 1)));
-            let mut settings = WorldSettings::default();
-            // Some cars meet water, some arrive, and some are still driving at the end.
-            settings.surface = hills.clone().with_water_level(hills.spot(LatLon::default()).height);
-            let mut world = World::new(Arc::new(catalog), settings).unwrap();
-            for number in 0..300 {
-                let (bearing, distance) = (f64::from(number) * 7.0, f64::from(number));
-                let plan = json!([{ "do": "move-to", "to": "0, 0" }]);
-                world
-                    .create(
-                        NewObject::new("test:car")
-                            .at(LatLon::default().destination(bearing, distance))
-                            .plan(plan),
-                    )
-                    .unwrap();
-            }
-            let mut events = Vec::new();
-            for _ in 0..600 {
-                world.step().unwrap();
-                events.extend_from_slice(world.events());
-            }
-            (world.objects().map(Object::kinematics).copied().collect::<Vec<_>>(), events)
-        };
-        let by_page = run("ground-actuator");
-        assert!(
-            [crate::TASK_FAILED, crate::TASK_COMPLETED]
-                .iter()
-                .all(|kind| by_page.1.iter().any(|event| event.kind == *kind))
-        );
-        assert!(by_page == run("one-by-one"));
     }
 }

@@ -6,7 +6,7 @@ use theatrum_core::{Behaviour, Fault, Init, Kinematics, Page, Part, Tick};
 use theatrum_geo::{DVec3, Length, normal_at};
 
 use super::orders::{Goal, Limits, await_goal, briefing};
-use super::{BATCH, Demand, Leg, Progress};
+use super::{BATCH, Demand, FEW, Leg, Progress, tick_each};
 use crate::checks;
 
 /// The share of the actuator's braking that is planned on. The rest absorbs errors.
@@ -136,6 +136,9 @@ impl Behaviour for SurfaceController {
 
     /// The same as `tick`, in short loops over the rows that are on a leg.
     fn tick_page(parts: &mut [Part<Self>], page: &mut Page<'_>) {
+        if page.due().len() < FEW {
+            return tick_each(parts, page);
+        }
         let (kinematics, dt, mut due) = (page.kinematics(), page.world().dt(), page.due());
         let (mut rows, mut normals) = ([0; BATCH], [DVec3::ZERO; BATCH]);
         let mut answers = [None; BATCH];
@@ -153,7 +156,8 @@ impl Behaviour for SurfaceController {
                 answers[index] = None;
                 if let (Some(Goal::Travel(leg)), Some(limits)) = (goals.get(row), limits.get(row)) {
                     let (steering, me) = (parts[row].split().1, &kinematics[row]);
-                    answers[index] = Some(steering.follow_from(normals[index], (leg, limits), me, dt));
+                    answers[index] =
+                        Some(steering.follow_from(normals[index], (leg, limits), me, dt));
                     (steered[steered_count], steered_count) = (row, steered_count + 1);
                 }
             }

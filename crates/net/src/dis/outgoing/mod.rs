@@ -146,18 +146,18 @@ impl Publisher {
                 let watch = watches.get(object.slot()).filter(|watch| {
                     watch.object == Some(object.handle()) && watch.due > occasion.now
                 });
-                let strain = watch
-                    .map_or(f64::INFINITY, |watch| watch.strain(object, gauge, occasion.frame_time));
-                let glance = || (object.slot(), Glance::new(number, *object.kinematics()));
-                (strain > Gauge::NEAR).then(|| (object, (strain <= 1.0).then(glance)))
+                let strain = watch.map_or(f64::INFINITY, |watch| {
+                    watch.strain(object, gauge, occasion.frame_time)
+                });
+                (strain > Gauge::NEAR).then_some((object, strain <= 1.0))
             };
             objects.iter().filter_map(look).collect()
         });
         let mut picked = Vec::new();
-        for (object, glance) in looked_at {
-            match glance {
-                Some((slot, _)) if self.sent[slot].glance.is_of(number) => {}
-                Some((slot, glance)) => self.sent[slot].glance = glance,
+        for (object, is_only_near) in looked_at {
+            match is_only_near.then(|| &mut self.sent[object.slot()].glance) {
+                Some(glance) if glance.is_of(number) => {}
+                Some(glance) => *glance = Glance::new(number, *object.kinematics()),
                 None => picked.push(object),
             }
         }
