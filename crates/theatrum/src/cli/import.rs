@@ -1,12 +1,12 @@
 //! `theatrum import`.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use theatrum_data::import::{Import, terrain_files};
 use theatrum_data::{Diagnostic, Diagnostics};
 use theatrum_geo::{ElevationFiles, Terrain};
+use theatrum_record::replace_file;
 
 use super::console::{self, unwritable};
 
@@ -80,7 +80,8 @@ pub(super) fn run(options: &Options) -> Result<(), Diagnostics> {
         console::result(scenario.trim_end());
         console::note(import.account());
     } else {
-        let written = fs::create_dir_all(&folder).and_then(|()| replace(output, &scenario));
+        let written = fs::create_dir_all(&folder)
+            .and_then(|()| replace_file(output, |out| out.write_all(scenario.as_bytes())));
         written.map_err(|error| unwritable(output, &error))?;
         console::result(import.account());
         console::result(format_args!(
@@ -91,23 +92,6 @@ pub(super) fn run(options: &Options) -> Result<(), Diagnostics> {
     }
     console::warn_once_each(&warnings);
     Ok(())
-}
-
-/// Writes beside the file and renames, so that a failure leaves it as it was.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    // Renaming would put a file in the place of a device or a pipe.
-    if existing.as_ref().is_some_and(|about| !about.is_file()) {
-        return fs::write(path, text);
-    }
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let draft = path.with_file_name(format!(".theatrum-import-{}", std::process::id()));
-    let mut file = fs::File::create_new(&draft)?;
-    let written = file
-        .write_all(text.as_bytes())
-        .and_then(|()| existing.map_or(Ok(()), |about| file.set_permissions(about.permissions())))
-        .and_then(|()| fs::rename(&draft, &path));
-    written.inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
 pub(super) fn open_terrain(paths: &[PathBuf]) -> Result<ElevationFiles, Diagnostic> {
