@@ -97,12 +97,7 @@ impl Selection {
             (lock(&self.rows), (std::ptr::from_ref(world).addr(), world.roster_version()));
         rows.take_if(|rows| rows.world != stamp);
         let Rows { by_slot, others, .. } = rows.get_or_insert_with(|| self.rows_in(world, stamp));
-        world.having::<Kinematics>().for_each(|(object, kinematics)| {
-            if let Some(out) = by_slot.get(object.slot()).and_then(|row| out.get_mut(*row as usize))
-            {
-                *out = read(kinematics).map(f64::to_ne_bytes);
-            }
-        });
+        scatter(world, by_slot, out, &read);
         others.iter().for_each(|row| out[*row] = look_up(*row));
     }
 
@@ -119,6 +114,22 @@ impl Selection {
         }
         rows
     }
+}
+
+/// Apart, so that the compiler knows that `out` overlaps nothing else, and keeps the loop short.
+#[inline(never)]
+fn scatter<const WIDTH: usize>(
+    world: &WorldView,
+    rows_by_slot: &[u32],
+    out: &mut [[[u8; 8]; WIDTH]],
+    read: &impl Fn(&Kinematics) -> [f64; WIDTH],
+) {
+    world.having::<Kinematics>().for_each(move |(object, kinematics)| {
+        let row = rows_by_slot.get(object.slot());
+        if let Some(out) = row.and_then(|row| out.get_mut(*row as usize)) {
+            *out = read(kinematics).map(f64::to_ne_bytes);
+        }
+    });
 }
 
 pub fn to_bytes<'py, T: Copy, const SIZE: usize>(
