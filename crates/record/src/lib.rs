@@ -22,7 +22,7 @@ pub use export::{Export, Format};
 pub use recording::{
     Datagram, Divergence, Playback, Prologue, Recorder, Recording, Sampling, Verdict,
 };
-pub use replacing::{check_replaceable, replace_file, unwritable};
+pub use replacing::{Draft, check_replaceable, create_file, replace_file, unwritable};
 pub use rewinding::{Past, Stretch};
 pub use setup::{Basis, Setup};
 pub use summary::{FrameMilliseconds, FrameTimes, Summary};

@@ -1,15 +1,15 @@
 //! Files in the user's configuration folder that start as a copy of a shipped example.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use tempfile::NamedTempFile;
 use theatrum_core::Fault;
 use theatrum_core::value::Table;
 use theatrum_data::script::Script;
 use theatrum_data::{Diagnostic, Diagnostics, read_settings};
+use theatrum_record::{Draft, create_file};
 use utoipa::ToSchema;
 
 const MOST_BYTES: u64 = 1 << 20;
@@ -79,7 +79,7 @@ impl UserFile {
         let Some(path) = self.path() else { return Ok(self.shipped.to_owned()) };
         if path.symlink_metadata().is_err() {
             // The shipped one serves as well, so a read-only folder is worth no complaint.
-            drop(draft(&path, self.shipped.as_bytes()).map(|draft| draft.persist_noclobber(&path)));
+            drop(make_folder(&path).and_then(|()| create_file(&path, self.shipped.as_bytes())));
             return Ok(self.shipped.to_owned());
         }
         // Opening a pipe would wait for ever.
@@ -100,20 +100,12 @@ impl UserFile {
             Fault::new("you have no configuration folder", "set the HOME variable")
         })?;
         let replace = || {
-            // A link to a file that is kept elsewhere stays a link.
-            let real = path.canonicalize().unwrap_or_else(|_| path.clone());
-            let draft = draft(&real, text.as_bytes())?;
-            let mut backup = None;
-            if let Ok(old) = real.metadata() {
-                if old.permissions().readonly() || !old.is_file() {
-                    return Err(ErrorKind::PermissionDenied.into());
-                }
-                draft.as_file().set_permissions(old.permissions())?;
-                if is_loss && self.text().ok().is_none_or(|old| old != self.shipped) {
-                    backup = Some(back_up(&path)?);
-                }
-            }
-            draft.persist(&real).map(|_| backup).map_err(io::Error::from)
+            make_folder(&path)?;
+            let draft = Draft::of(&path)?;
+            draft.file().write_all(text.as_bytes())?;
+            let is_own = || path.exists() && self.text().ok().is_none_or(|old| old != self.shipped);
+            let backup = (is_loss && is_own()).then(|| back_up(&path)).transpose()?;
+            draft.finish().map(|()| backup)
         };
         replace().map_err(|error| {
             Fault::new(
@@ -124,12 +116,8 @@ impl UserFile {
     }
 }
 
-fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    let mut draft = NamedTempFile::new_in(folder)?;
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all().map(|()| draft)
+fn make_folder(file: &Path) -> io::Result<()> {
+    file.parent().map_or(Ok(()), fs::create_dir_all)
 }
 
 fn back_up(path: &Path) -> io::Result<PathBuf> {

@@ -1,10 +1,11 @@
 //! The files in the scenario's folder that a viewer may have, and no others.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
 use axum::http::StatusCode;
+use theatrum_record::replace_file;
 
 use crate::failure::Failure;
 
@@ -51,22 +52,8 @@ impl Folder {
     /// Whoever reads the file meanwhile, or after a crash, finds all of the old text or all of the new.
     pub fn save_settings(&self, text: &[u8]) -> Result<(), Failure> {
         let file = self.settings_file()?.unwrap_or_else(|| self.0.join(SETTINGS));
-        let save = || {
-            // Unlike the usual temporary file, it gets the permissions of any new file.
-            let create = |path: &Path| fs::File::create_new(path);
-            let mut draft =
-                tempfile::Builder::new().make_in(file.parent().unwrap_or(&self.0), create)?;
-            if let Ok(old) = file.metadata() {
-                if old.permissions().readonly() {
-                    return Err(ErrorKind::PermissionDenied.into());
-                }
-                draft.as_file().set_permissions(old.permissions())?;
-            }
-            draft.write_all(text)?;
-            draft.as_file().sync_all()?;
-            draft.persist(&file).map(drop).map_err(io::Error::from)
-        };
-        save().map_err(|error| unusable(&format!("save {SETTINGS}"), &error))
+        replace_file(&file, |out| out.write_all(text))
+            .map_err(|error| unusable(&format!("save {SETTINGS}"), &error))
     }
 
     fn settings_file(&self) -> Result<Option<PathBuf>, Failure> {

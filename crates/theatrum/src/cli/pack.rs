@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use theatrum_data::{Archive, Diagnostic, Diagnostics, Report, is_packed};
+use theatrum_record::Draft;
 
 use super::{check, console};
 use crate::SimulationBuilder;
@@ -38,11 +39,8 @@ pub(super) fn run(
     report.verdict()?;
 
     let unwritable = |error: io::Error| console::unwritable(output, &error);
-    let beside =
-        output.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
-    let partial = tempfile::Builder::new().make_in(beside, |path| std::fs::File::create_new(path));
-    let mut partial = partial.map_err(unwritable)?;
-    let mut out = BufWriter::new(partial.as_file_mut());
+    let draft = Draft::of(output).map_err(unwritable)?;
+    let mut out = BufWriter::new(draft.file());
     archive.pack(&mut out, &mut report)?;
     out.flush().map_err(unwritable)?;
     drop(out);
@@ -55,7 +53,7 @@ pub(super) fn run(
             output,
         );
     }
-    partial.persist(output).map_err(|failure| unwritable(failure.error))?;
+    draft.finish().map_err(unwritable)?;
     console::warn_once_each(&report.warnings);
     console::result(format_args!(
         "Packed {contents} into {}, as {:?}.",

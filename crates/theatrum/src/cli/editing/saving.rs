@@ -1,12 +1,12 @@
 //! Writing the text to its file.
 
-use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use theatrum_core::Fault;
 use theatrum_data::script::Script;
+use theatrum_record::{create_file, replace_file};
 use theatrum_server::Refusal;
 
 use crate::Simulation;
@@ -90,7 +90,11 @@ impl Disk {
                 "save under another name, or overwrite it",
             )));
         }
-        replace(&path, text, &self.folder, about).map_err(|error| {
+        let written = match about {
+            Some(_) => replace_file(&path, |out| out.write_all(text.as_bytes())),
+            None => create_file(&path, text.as_bytes()),
+        };
+        written.map_err(|error| {
             refusal(
                 &format!("cannot be written: {error}"),
                 "check the folder's rights, and its disk's room",
@@ -108,7 +112,7 @@ impl Disk {
             for number in 1.. {
                 let number = if number == 1 { String::new() } else { format!("-{number}") };
                 let path = folder.join(format!("{stem}.unsaved{number}.toml"));
-                match replace(&path, text, folder, None) {
+                match create_file(&path, text.as_bytes()) {
                     Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
                     outcome => return outcome.map(|()| path),
                 }
@@ -132,18 +136,4 @@ fn file_name(written: &str) -> Result<String, Fault> {
     } else {
         format!("{name}.toml")
     })
-}
-
-/// Writes beside the file and renames, so that it is never seen half written. Without the `old`
-/// file's particulars, it replaces nothing.
-fn replace(path: &Path, text: &str, folder: &Path, old: Option<fs::Metadata>) -> io::Result<()> {
-    // Made as any file is, and not readable by its owner alone.
-    let mut draft = tempfile::Builder::new()
-        .prefix(".theatrum")
-        .make_in(folder, |path| fs::File::create_new(path))?;
-    draft.write_all(text.as_bytes())?;
-    old.iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
-    draft.as_file().sync_all()?;
-    let kept = if old.is_some() { draft.persist(path) } else { draft.persist_noclobber(path) };
-    kept.map(drop).map_err(|failure| failure.error)
 }
