@@ -8,10 +8,11 @@ use theatrum_core::Fault;
 use theatrum_data::{Diagnostic, Diagnostics};
 use theatrum_geo::Seconds;
 
-use super::arguments::{DataOptions, duration};
 use super::console::{self, Progress};
+use super::flags::DataOptions;
 use super::inspect;
 use super::run::Interrupt;
+use super::values::duration;
 use crate::SimulationBuilder;
 use crate::study::{Design, Plan, Runner, Study, read_seeds, read_variation};
 

@@ -10,7 +10,7 @@ use theatrum_record::{Checkpoint, Export, Format, check_replaceable, replace_fil
 use super::console::{self, Progress, unwritable};
 use super::run::{Interrupt, Watch};
 use super::session::Bookmarks;
-use super::{acmi, arguments, inspect};
+use super::{acmi, inspect, values};
 use crate::SimulationBuilder;
 use crate::replaying::{self, Stage};
 use crate::resuming::in_file;
@@ -24,7 +24,7 @@ pub(super) struct Options {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Simulated time between the tracks' samples
-    #[arg(long, alias = "tracks-every", value_name = "SECONDS", default_value = "1", value_parser = arguments::period)]
+    #[arg(long, alias = "tracks-every", value_name = "SECONDS", default_value = "1", value_parser = values::period)]
     every: f64,
 }
 

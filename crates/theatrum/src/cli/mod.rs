@@ -12,6 +12,7 @@ mod check;
 mod console;
 mod editing;
 mod export;
+mod flags;
 mod hla;
 mod import;
 mod inspect;
@@ -22,6 +23,7 @@ mod profile;
 mod run;
 mod session;
 mod terrain;
+mod values;
 mod verify;
 
 use std::ffi::OsString;

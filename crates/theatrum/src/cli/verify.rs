@@ -6,8 +6,8 @@ use theatrum_core::{Fault, World};
 use theatrum_data::Diagnostics;
 use theatrum_record::{Recording, Setup, rounded};
 
-use super::arguments::RunOptions;
 use super::console::{self, Progress};
+use super::flags::RunOptions;
 use crate::SimulationBuilder;
 use crate::resuming::in_file;
 

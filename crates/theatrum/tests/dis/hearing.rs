@@ -1,5 +1,10 @@
+//! What is heard of other simulators' objects: their motion, identity and lifetime.
+
+mod equipment;
+mod interactions;
+
 use theatrum::geo::{DVec3, Geodetic, LatLon, geoid_height};
-use theatrum::models::{ArticulatedPart, Emitter, Iff, Kills, Radio, Strength};
+use theatrum::models::{Radio, Strength};
 use theatrum::{Command, Damage, Force, Pace, Relation, Simulation, Stores};
 use theatrum_net::dis::pdu::{self, *};
 
@@ -10,6 +15,21 @@ const DEACTIVATED: u32 = 1 << 23;
 
 fn parked(east: f64) -> Pdu {
     Pdu::EntityState(tank(1, east, 0.0))
+}
+
+fn detonation(munition: &str, target: theatrum::NetworkId, east: f64, result: u8) -> Pdu {
+    let (parties, burst) = (
+        Parties { shooter: theirs(1), target, event: theirs(1), ..Parties::default() },
+        Burst { munition: type_of(munition), ..Burst::default() },
+    );
+    let impact = Impact {
+        parties,
+        burst,
+        result,
+        location: spot(east, 0.0).to_geocentric(),
+        ..Impact::default()
+    };
+    Pdu::Detonation(Detonation { impact, parameters: Vec::new() })
 }
 
 #[test]
@@ -189,137 +209,6 @@ fn a_rival_for_an_identity_is_ignored_with_one_warning_until_its_holder_falls_si
 }
 
 #[test]
-fn a_part_is_held_still_unless_its_rate_is_sent_and_an_update_changes_only_what_it_lists() {
-    let part = |kind, attached_to, degrees: f32| {
-        Parameter::Articulated(Articulation {
-            change: 0,
-            attached_to,
-            kind,
-            value: degrees.to_radians(),
-        })
-    };
-    let store = Parameter::Attached(Attachment {
-        station: 898,
-        store: type_of("2:2:225:1:1:3:0"),
-        ..Attachment::default()
-    });
-    let mut exercise = Exercise::new("");
-    exercise.say(state(tank(1, 0.0, 0.0), |tank| {
-        tank.parameters = vec![part(4107, 0, 10.0), part(4108, 0, 20.0), part(4429, 1, 5.0), store];
-        tank.motion.appearance = 2 << 3 | 1 << 1;
-    }));
-    exercise.run(1.9);
-    let angles = |exercise: &Exercise| {
-        let parts = exercise.engine.find("T1").unwrap().instances::<ArticulatedPart>();
-        parts
-            .map(|(_, part)| {
-                format!(
-                    "{} {:?} {:.1} {:.1}",
-                    part.name, part.mounted_on, part.azimuth.0, part.elevation.0
-                )
-            })
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(angles(&exercise), ["turret None 50.0 0.0", "gun Some(\"turret\") 0.0 5.0"]);
-    let seen = exercise.engine.find("T1").unwrap();
-    assert_eq!(seen.get::<Stores>().unwrap().0[0].definition, "sim:munitions.anti-tank-missile");
-    assert_eq!(
-        (seen.get(), seen.get::<Kills>().unwrap().mobility),
-        (Some(&Damage::Moderate), true)
-    );
-
-    let update = |id| EntityUpdate {
-        id,
-        motion: tank(1, 40.0, 0.0).motion,
-        parameters: vec![part(4107, 0, -30.0)],
-    };
-    [1, 2].into_iter().for_each(|number| exercise.say(Pdu::EntityUpdate(update(theirs(number)))));
-    exercise.run(2.0);
-    assert_eq!(angles(&exercise), ["turret None -30.0 0.0", "gun Some(\"turret\") 0.0 5.0"]);
-    assert_near(&exercise.engine, "T1", (40.0, 0.0), 0.01);
-    assert!(
-        exercise.engine.find("T1").unwrap().get::<Kills>().is_none()
-            && exercise.rejected("unknown entity") == 1
-    );
-}
-
-#[test]
-fn version_7_merges_beams_and_honours_their_state_and_version_6_replaces_them() {
-    let emission = |beams: &[(u8, f32, u8)]| {
-        let beam = |&(number, degrees, status): &(u8, f32, u8)| EmitterBeam {
-            radiation: Radiation {
-                number,
-                azimuth_sweep: degrees.to_radians() / 2.0,
-                power: 60.0,
-                ..Radiation::default()
-            },
-            status,
-            ..EmitterBeam::default()
-        };
-        let system = EmitterSystem {
-            identity: EmitterIdentity { number: 1, ..Default::default() },
-            beams: beams.iter().map(beam).collect(),
-        };
-        Pdu::Emission(Emission {
-            entity: theirs(1),
-            is_change: true,
-            systems: vec![system],
-            ..Emission::default()
-        })
-    };
-    let widths = |exercise: &Exercise| {
-        let emitters = exercise.engine.find("T1").unwrap().instances::<Emitter>();
-        emitters
-            .flat_map(|(_, emitter)| &emitter.beams)
-            .map(|beam| beam.width.0.round())
-            .collect::<Vec<_>>()
-    };
-    for (version, changed, ended) in
-        [(7, vec![10.0, 25.0], vec![25.0]), (6, vec![25.0], vec![10.0])]
-    {
-        let mut exercise = Exercise { version, ..Exercise::new("") };
-        exercise.say(emission(&[(1, 10.0, 0), (2, 20.0, 0)]));
-        exercise.say(parked(0.0));
-        assert_eq!(widths(&exercise), [10.0, 20.0], "beams that came first are there at discovery");
-        exercise.say(emission(&[(2, 25.0, 0)]));
-        assert_eq!(widths(&exercise), changed);
-        exercise.say(emission(&[(1, 10.0, 1)]));
-        assert_eq!(widths(&exercise), ended);
-        for _ in 0..3 {
-            exercise.run(4.2);
-            exercise.say(parked(0.0));
-        }
-        assert!(widths(&exercise).is_empty(), "beams time out");
-    }
-}
-
-#[test]
-fn radios_and_transponders_become_components() {
-    let mut exercise = Exercise::new("");
-    exercise.say(parked(0.0));
-    let radio = RadioId { entity: theirs(1), number: 3 };
-    exercise.say(Pdu::Transmitter(Transmitter {
-        radio,
-        state: 2,
-        frequency: 243_000_000,
-        power: 40.0,
-        ..Transmitter::default()
-    }));
-    let mode_3 = 1 << 13 | 1 | 2 << 3 | 3 << 6 | 4 << 9;
-    exercise.say(Pdu::Iff(pdu::Iff {
-        entity: theirs(1),
-        system_type: 1,
-        status: 1,
-        parameters: [0, 0, mode_3, 0, 0, 0],
-        ..Default::default()
-    }));
-    let seen = exercise.engine.find("T1").unwrap();
-    let (radio, iff) = (seen.get::<Radio>().unwrap(), seen.get::<Iff>().unwrap());
-    assert_eq!((radio.frequency, radio.power.round(), radio.transmitting), (243e6, 10.0, true));
-    assert_eq!((iff.off, iff.mode_3, iff.mode_1), (false, Some(1234), None));
-}
-
-#[test]
 fn aggregates_of_either_kind_are_units_with_their_members_whichever_comes_first() {
     for kind in ["11:1:225:3:2:0:0", "1:1:225:3:2:0:0"] {
         let unit = |members: &[u16]| {
@@ -406,153 +295,6 @@ fn heights_are_true_or_take_the_ellipsoid_for_sea_level_both_ways() {
                 if let Pdu::EntityState(sent) = pdu { Some(sent) } else { None }
             });
         assert!(sent.unwrap().motion.location.distance(on_the_wire) < 0.001);
-    }
-}
-
-#[test]
-fn our_sensors_and_weapons_act_on_a_remote_tank_that_its_simulator_puts_under_our_ground() {
-    let buried = || {
-        state(tank(1, 800.0, 0.0), |tank| {
-            tank.motion.location = Geodetic { alt: -40.0, ..spot(800.0, 0.0) }.to_geocentric()
-        })
-    };
-    for (clamp, is_seen) in [(true, true), (false, false)] {
-        let mut exercise = Exercise::new(&format!(
-            "dis.clamp = {clamp}\n{}",
-            actor("A", TANK, "friendly", (0, 0), "")
-        ));
-        exercise.say(buried());
-        exercise.run(60.0);
-        assert_eq!(exercise.log.contains(&"detonated A T1 hit".into()), is_seen);
-        assert_eq!(
-            exercise.engine.find("T1").unwrap().get(),
-            Some(&Damage::None),
-            "only its owner damages it"
-        );
-        assert!((place(&exercise.engine, "T1").alt + 40.0).abs() < 0.01);
-    }
-}
-
-fn detonation(munition: &str, target: theatrum::NetworkId, east: f64, result: u8) -> Pdu {
-    let (parties, burst) = (
-        Parties { shooter: theirs(1), target, event: theirs(1), ..Parties::default() },
-        Burst { munition: type_of(munition), ..Burst::default() },
-    );
-    let impact = Impact {
-        parties,
-        burst,
-        result,
-        location: spot(east, 0.0).to_geocentric(),
-        ..Impact::default()
-    };
-    Pdu::Detonation(Detonation { impact, parameters: Vec::new() })
-}
-
-#[test]
-fn a_remote_detonation_harms_by_its_result_and_its_munition_and_only_once() {
-    let cases = [
-        ("2:2:225:1:1:3:0", true, 0.0, 1, true),
-        ("2:2:225:1:1:3:0", false, 2.0, 1, true),
-        ("0:0:0:0:0:0:0", true, 0.0, 1, true),
-        ("2:9:222:2:14:0:0", false, 0.0, 3, true),
-        ("2:9:222:2:14:0:0", false, 70.0, 3, false),
-        ("2:2:225:1:1:3:0", true, 0.0, 6, false),
-        ("8:2:225:1:0:0:0", true, 0.0, 1, false),
-    ];
-    for (munition, is_named, east, result, harms) in cases {
-        let mut exercise = Exercise::new(&actor("A", TRUCK, "friendly", (0, 0), ""));
-        exercise.say(parked(5000.0));
-        let shot = detonation(
-            munition,
-            if is_named { exercise.id_of("A") } else { Default::default() },
-            east,
-            result,
-        );
-        (0..2).for_each(|_| exercise.say_at(shot.clone(), 1.0));
-        let is_harmed = exercise.engine.find("A").unwrap().get() != Some(&Damage::None);
-        assert_eq!(
-            (is_harmed, starting(&exercise.log, "detonated T1").len()),
-            (harms, 1),
-            "{munition} {result}"
-        );
-    }
-}
-
-#[test]
-fn fire_at_us_is_returned_and_collisions_and_comments_become_events() {
-    let mut exercise = Exercise::new(&actor("A", TANK, "neutral", (0, 0), "rules = 'return-fire'"));
-    exercise.say(parked(900.0));
-    exercise.run(20.0);
-    assert!(starting(&exercise.log, "fired").is_empty());
-    let (ours, burst) =
-        (exercise.id_of("A"), Burst { munition: type_of("2:2:225:1:1:3:0"), ..Burst::default() });
-    let parties = Parties { shooter: theirs(1), target: ours, ..Parties::default() };
-    exercise.say(Pdu::Fire(Fire {
-        parties,
-        burst,
-        location: spot(900.0, 0.0).to_geocentric(),
-        ..Fire::default()
-    }));
-    exercise.say(Pdu::Collision(Collision {
-        issuer: theirs(1),
-        other: ours,
-        ..Collision::default()
-    }));
-    let datums = Datums {
-        fixed: Vec::new(),
-        variable: vec![Datum { id: 0, value: b"Endex soon\0x".into() }],
-    };
-    exercise.say(Pdu::Comment(Comment {
-        addresses: Addresses { from: theirs(0), ..Addresses::default() },
-        datums,
-    }));
-    exercise.run(10.0);
-    for line in
-        ["fired T1 A BGM-71D TOW 2", "fired A T1 tank-round", "collided T1 A", "comment Endex soon"]
-    {
-        assert!(exercise.log.contains(&line.into()), "no {line} in {:?}", exercise.log);
-    }
-}
-
-#[test]
-fn a_manager_pauses_resumes_and_removes_and_is_answered() {
-    let everyone = "65535:65535:65535".parse().unwrap();
-    let to = |to| Addresses { from: theirs(0), to };
-    for obeys in [true, false] {
-        let mut exercise = Exercise::new(&format!(
-            "dis.obey = {obeys}\n{}",
-            actor("A", TRUCK, "friendly", (0, 0), "")
-        ));
-        exercise.say(Pdu::Stop(Stop {
-            addresses: to("9:9:65535".parse().unwrap()),
-            request: 1,
-            ..Stop::default()
-        }));
-        assert!(!exercise.engine.control().is_paused(), "that was for another");
-        exercise.say(Pdu::Stop(Stop { addresses: to(everyone), request: 2, ..Stop::default() }));
-        assert_eq!(exercise.engine.control().is_paused(), obeys);
-        exercise.say(Pdu::Start(Start { addresses: to(everyone), request: 3, ..Start::default() }));
-        exercise.say(Pdu::CreateEntity(Request {
-            addresses: to("1:1:65534".parse().unwrap()),
-            request: 4,
-        }));
-        exercise.say(Pdu::RemoveEntity(Request { addresses: to(exercise.id_of("A")), request: 5 }));
-        assert_eq!(
-            (exercise.engine.control().is_paused(), exercise.engine.is_empty()),
-            (false, obeys)
-        );
-        let answer = |(_, pdu)| {
-            if let Pdu::Acknowledge(answer) = pdu {
-                Some((answer.request, answer.subject, answer.response))
-            } else {
-                None
-            }
-        };
-        let able = if obeys { 1 } else { 2 };
-        assert_eq!(
-            exercise.ether.take_sent().into_iter().filter_map(answer).collect::<Vec<_>>(),
-            [(2, 4, able), (3, 3, able), (4, 1, 2), (5, 2, able)]
-        );
     }
 }
 

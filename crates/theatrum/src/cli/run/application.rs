@@ -13,8 +13,8 @@ use super::interrupt::Interrupt;
 use super::lobby::{Callback, Destination, Follower, Lobby, first_of};
 use super::main_loop::LONGEST_NAP;
 use super::{Watch, adopt, library, viewer};
-use crate::cli::arguments::{OutputOptions, RunOptions};
 use crate::cli::console;
+use crate::cli::flags::{OutputOptions, RunOptions};
 use crate::cli::network::GroundOptions;
 use crate::{Simulation, SimulationBuilder};
 

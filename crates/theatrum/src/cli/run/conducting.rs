@@ -10,8 +10,8 @@ use super::lobby::Lobby;
 use super::main_loop::{self, Length, MainLoop};
 use super::outputs::Outputs;
 use super::watching;
-use crate::cli::arguments::RunOptions;
 use crate::cli::console;
+use crate::cli::flags::RunOptions;
 use crate::cli::profile::Stopwatch;
 use crate::cli::session::{Departure, Session};
 

@@ -20,9 +20,9 @@ use theatrum_core::{Fault, Pace, World};
 use theatrum_data::{Diagnostic, Diagnostics};
 use theatrum_record::Checkpoint;
 
-use super::arguments::RunOptions;
 use super::console::{self, LoadingBar, Progress};
 use super::editing::Editor;
+use super::flags::RunOptions;
 use super::inspect;
 use super::session::Session;
 use crate::loading::Source;

@@ -7,9 +7,9 @@ use theatrum_data::import::{local_noon, quoted};
 use theatrum_data::{Diagnostic, Diagnostics};
 
 use super::{Opened, Watch, configure, load};
-use crate::cli::arguments::RunOptions;
 use crate::cli::console;
 use crate::cli::editing::Editor;
+use crate::cli::flags::RunOptions;
 use crate::cli::session::Session;
 use crate::loading::Source;
 use crate::{SimulationBuilder, Stage};

@@ -8,7 +8,7 @@ use theatrum_record::Checkpoint;
 
 use super::{Opened, Watch, configure, refuse_time, usual_pace, watching};
 use crate::SimulationBuilder;
-use crate::cli::arguments::RunOptions;
+use crate::cli::flags::RunOptions;
 use crate::cli::network::GroundOptions;
 use crate::cli::session::Session;
 use crate::cli::{acmi, console, inspect};

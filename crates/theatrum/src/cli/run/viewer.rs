@@ -6,8 +6,8 @@ use std::net::{SocketAddr, TcpListener};
 use theatrum_data::Diagnostic;
 use theatrum_server::{Offers, Site};
 
-use crate::cli::arguments::ViewerOptions;
 use crate::cli::console;
+use crate::cli::flags::ViewerOptions;
 
 const USUAL_PORTS: std::ops::RangeInclusive<u16> = 8470..=8489;
 

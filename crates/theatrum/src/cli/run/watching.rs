@@ -11,8 +11,8 @@ use theatrum_net::dis::wire::{Playback, Udp};
 use theatrum_net::dis::{Settings, USUAL_PORT};
 
 use super::{Opened, Watch, configure, load};
-use crate::cli::arguments::RunOptions;
 use crate::cli::editing::Editor;
+use crate::cli::flags::RunOptions;
 use crate::cli::network::GroundOptions;
 use crate::cli::session::Session;
 use crate::cli::{capture, console};

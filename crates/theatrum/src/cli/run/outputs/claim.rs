@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use theatrum_data::Diagnostic;
 use theatrum_record::{Checkpoint, check_replaceable};
 
-use crate::cli::arguments::OutputOptions;
 use crate::cli::console::unwritable;
+use crate::cli::flags::OutputOptions;
 
 pub(super) const STANDARD_OUTPUT: &str = "-";
 

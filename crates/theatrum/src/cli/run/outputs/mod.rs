@@ -11,8 +11,8 @@ use theatrum_data::Diagnostic;
 use theatrum_record::{Bookmark, Sampling, Summary, Tracks, write_events};
 
 use crate::Simulation;
-use crate::cli::arguments::OutputOptions;
 use crate::cli::console::{self, unwritable};
+use crate::cli::flags::OutputOptions;
 use crate::tape::Tape;
 use claim::{Claim, claim_all};
 use saver::Saver;
