@@ -33,7 +33,7 @@ pub mod study;
 mod tape;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/extending.md")]
+#[doc = include_str!("../extending.md")]
 mod guide {}
 
 pub use builder::SimulationBuilder;
