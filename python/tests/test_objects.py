@@ -168,7 +168,7 @@ def test_subscriptions_are_told_until_they_are_let_go(simulation):
     simulation.signal("go")
     simulation.step()
     assert told == [("added", "Van"), (False, 70, "none"), (0.1, "go")]
-    assert [event[:2] for event in simulation.events] == [(0.1, "signal")]
+    assert [(event.time, event.event) for event in simulation.events] == [(0.1, "signal")]
     kept.pop().close()
     kept.clear()
     truck(simulation, "Late")
@@ -216,8 +216,8 @@ def test_terrain_gives_heights_and_hides():
         0,
         middle.height,
     ]
-    assert not island.line_of_sight((*west[:2], 100), (*east[:2], 100))
-    assert island.line_of_sight((*west[:2], 5000), (*east[:2], 5000))
+    assert not island.line_of_sight((west.lat, west.lon, 100), (east.lat, east.lon, 100))
+    assert island.line_of_sight((west.lat, west.lon, 5000), (east.lat, east.lon, 5000))
     with pytest.raises(theatrum.InvalidError, match="swapped"):
         island.heights(100, 0)
 
@@ -272,8 +272,8 @@ def test_a_peer_sees_an_object_over_dis_and_may_not_change_it():
         probe.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{probe.getsockname()[1]}"
     with (
-        theatrum.empty(set={"dis.listen": address}, application=(1, 2)) as listener,
-        theatrum.empty(set={"dis.send": address}, application=(1, 3)) as sender,
+        theatrum.empty(set={"dis.listen": address}, dis_app=(1, 2)) as listener,
+        theatrum.empty(set={"dis.send": address}, dis_app=(1, 3)) as sender,
     ):
         listener.connect_dis()
         sender.connect_dis()

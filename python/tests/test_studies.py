@@ -75,7 +75,7 @@ def test_python_and_both_commands_write_the_same_rows(scenario, client):
     study = theatrum.batch(scenario, **STUDY, output="python.csv")
     assert len({row["state_hash"] for row in study.rows}) == 25 and study.report.exists()
     assert study.rows[0]["height"] == pytest.approx(500, abs=2)
-    assert "fast" in study.rows[-1]["error"] and study.frame()["speed"][13] == "36 km/h"
+    assert "fast" in study.rows[-1]["error"] and study.data_frame()["speed"][13] == "36 km/h"
     subprocess.run([os.environ["THEATRUM_BIN"], *FLAGS, "-o", "rust.csv"], check=True)
     address = client.scheduler.address
     done = python("-m", "theatrum", *FLAGS, "-o", "dask.csv", "--scheduler", address)

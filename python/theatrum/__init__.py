@@ -12,12 +12,12 @@ A `Behaviour` acts for an object from inside the frame. `theatrum.envs` is for t
 
 from ._application import Application
 from ._behaviour import Behaviour, Tick
-from ._data import Position
+from ._data import Force, ObjectKind, Position, Quantity, Relation
 from ._errors import (
     BehaviourError,
     BusyError,
+    Diagnostic,
     Error,
-    Fault,
     FileError,
     InvalidError,
     MissingExtraError,
@@ -32,7 +32,7 @@ from ._listening import Event, Subscription
 from ._loading import Options, empty, load, load_toml, resume, run_command_line
 from ._native import VERSION as __version__
 from ._objects import JointState, List, Object, Objects
-from ._predicate import Predicate
+from ._predicate import Predicate, PredicateLike
 from ._simulation import Checkpoint, Simulation
 from ._studies import Study, batch
 from ._viewer import Viewer
@@ -44,10 +44,11 @@ __all__ = [
     "BehaviourError",
     "BusyError",
     "Checkpoint",
+    "Diagnostic",
     "Error",
     "Event",
-    "Fault",
     "FileError",
+    "Force",
     "Group",
     "GroupBehaviour",
     "History",
@@ -56,12 +57,16 @@ __all__ = [
     "List",
     "MissingExtraError",
     "Object",
+    "ObjectKind",
     "Objects",
     "Options",
     "Position",
     "Predicate",
+    "PredicateLike",
+    "Quantity",
     "ReadOnlyError",
     "Region",
+    "Relation",
     "RunError",
     "Simulation",
     "Spot",

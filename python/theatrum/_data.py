@@ -26,7 +26,9 @@ Quantity: TypeAlias = float | str
 Steps: TypeAlias = Sequence[Mapping[str, Any]]
 Relation: TypeAlias = Literal["ownership", "attachment", "embarkation", "echelon"]
 Force: TypeAlias = Literal["friendly", "opposing", "neutral", "other"]
-Kind: TypeAlias = Literal["entity", "unit", "waypoint", "route", "area", "marker", "static", "body"]
+ObjectKind: TypeAlias = Literal[
+    "entity", "unit", "waypoint", "route", "area", "marker", "static", "body"
+]
 Rows: TypeAlias = tuple[Any, list[tuple[str, Any]]]
 
 MOST_DEPTH = 64

@@ -2,8 +2,8 @@
 
 import importlib
 from collections.abc import Iterable
+from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import NamedTuple
 
 
 class Error(Exception):
@@ -32,7 +32,8 @@ class UnknownNameError(InvalidError, LookupError):
     """Nothing has this name. The remedy suggests the nearest."""
 
 
-class Fault(NamedTuple):
+@dataclass(frozen=True)
+class Diagnostic:
     """One thing that is wrong with a file."""
 
     cause: str
@@ -47,9 +48,10 @@ class FileError(InvalidError):
     def __init__(
         self, report: str, faults: Iterable[tuple[str, str, str | None, int | None]]
     ) -> None:
-        self.faults = [Fault(*fault) for fault in faults]
+        found = list(faults)
+        self.faults = [Diagnostic(*fault) for fault in found]
         super().__init__(self.faults[0].cause, self.faults[0].remedy)
-        self.args = (report, self.faults)
+        self.args = (report, found)
 
     def __str__(self) -> str:
         return str(self.args[0]).removeprefix("error: ")

@@ -6,7 +6,8 @@ import itertools
 import threading
 from collections import deque
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass
+from typing import Any, Self
 from weakref import WeakValueDictionary
 
 from . import _native
@@ -17,7 +18,8 @@ from ._world import World
 _numbers = itertools.count()
 
 
-class Event(NamedTuple):
+@dataclass(frozen=True)
+class Event:
     """Something that happened to an object."""
 
     time: float

@@ -43,7 +43,7 @@ class Options(TypedDict, total=False):
     """New kinds of component by name, each with its keys and their defaults."""
     predicates: Mapping[str, Test]
     """Functions of an object, by the names that plans and `Predicate.named` give."""
-    application: tuple[int, int] | None
+    dis_app: tuple[int, int] | None
     """The site and application numbers of its objects' network identities."""
     hla_adapter: Path | None
     """The library through which `connect_hla` reaches an RTI."""

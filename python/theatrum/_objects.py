@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar, overload
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._data import Floats, Force, FrozenDict, Kind, Relation, refuse_change
+from ._data import Floats, Force, FrozenDict, ObjectKind, Relation, refuse_change
 from ._errors import StaleError
 from ._predicate import PredicateLike, written
 
@@ -39,7 +40,8 @@ class Field(Generic[T]):
     __set__ = refuse_change
 
 
-class JointState(NamedTuple):
+@dataclass(frozen=True)
+class JointState:
     """A joint as it is now, with a number for each free axis."""
 
     position: list[float]
@@ -63,7 +65,7 @@ class Object:
     name = Field[str]("The name by which plans, tracks and events know it.")
     id = Field[str]("Its UUID.")
     force = Field[Force]("Its side.")
-    kind = Field[Kind]("Whether it is an entity, a route or the like.")
+    kind = Field[ObjectKind]("Whether it is an entity, a route or the like.")
     type = Field[str]("Its seven-field entity type.")
     type_name = Field[str]("What that type is called.")
     definition = Field[str]("The path of its definition.")

@@ -46,7 +46,7 @@ class Study:
         self.report: pathlib.Path | None = report if is_kept else None
         """The HTML file, if the study has an `output`. A notebook shows it in any case."""
 
-    def frame(self) -> pd.DataFrame:
+    def data_frame(self) -> pd.DataFrame:
         """The rows as a data frame, numbered from 1."""
         require("pandas", "pandas")
         import pandas as pd

@@ -5,13 +5,13 @@ from __future__ import annotations
 import datetime
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._data import Floats, Kind, Position, Quantity, position
+from ._data import Floats, ObjectKind, Position, Quantity, position
 from ._errors import StaleError
 from ._objects import Field, List, Object, Objects, Selected
 from ._predicate import PredicateLike, written
@@ -41,7 +41,8 @@ class Region:
         return cls({"segment": {"start": position(start), "end": position(end), "radius": radius}})
 
 
-class Spot(NamedTuple):
+@dataclass(frozen=True)
+class Spot:
     """The ground or the water at one place."""
 
     lat: float
@@ -72,7 +73,7 @@ class World:
 
     def __init__(self, view: _native.View) -> None:
         self._view = view
-        self._rosters: dict[Kind | None, tuple[int, _native.Selection]] = {}
+        self._rosters: dict[ObjectKind | None, tuple[int, _native.Selection]] = {}
 
     def _field(self, name: str) -> Any:
         return self._view.about(name)
@@ -112,7 +113,7 @@ class World:
             raise StaleError("the object does not exist here", "look it up again before using it")
         return found
 
-    def objects(self, kind: Kind | None = None) -> Objects:
+    def objects(self, kind: ObjectKind | None = None) -> Objects:
         """All objects, or those of one kind, in an order that is the same on every run."""
         version, known = self._field("roster"), self._rosters.get(kind)
         if known is None or known[0] != version:

@@ -208,9 +208,11 @@ pub enum Command {
     #[doc(hidden)]
     Expect { name: String },
     /// Creates or updates the copy of another simulator's object.
+    #[doc(hidden)]
     Reflect(Box<RemoteState>),
     /// Updates only its motion.
     #[non_exhaustive]
+    #[doc(hidden)]
     Reckon {
         /// Its identity on the network.
         id: NetworkId,
@@ -218,6 +220,7 @@ pub enum Command {
         reckoning: Box<Reckoning>,
     },
     /// Takes in what has happened in another simulator.
+    #[doc(hidden)]
     Witness(Occurrence),
     /// Sets this engine's part in a shared scenario.
     #[doc(hidden)]
@@ -230,6 +233,7 @@ pub enum Command {
     End { reason: String },
     /// Removes the copy of another simulator's object.
     #[non_exhaustive]
+    #[doc(hidden)]
     Forget {
         /// Its identity on the network.
         id: NetworkId,
@@ -333,6 +337,7 @@ impl Command {
     }
 
     /// Whether it is one that only a connection gives.
+    #[doc(hidden)]
     pub fn is_from_network(&self) -> bool {
         use Command::{End, Forget, Reckon, Reflect, Share, SkipTo, Witness};
         matches!(self, Reflect(_) | Reckon { .. } | Forget { .. } | Witness(_))
@@ -340,6 +345,7 @@ impl Command {
     }
 
     /// Whether it only paces the run, and so changes no result.
+    #[doc(hidden)]
     pub fn is_for_the_clock(&self) -> bool {
         matches!(self, Self::Pause | Self::Resume | Self::Step { .. } | Self::Speed { .. })
     }
@@ -353,6 +359,7 @@ impl From<NewObject> for Command {
 
 /// A command that changed the world, with the frame before which it did.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Input {
     /// How many frames had run.
     pub frame: u64,

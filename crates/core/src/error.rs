@@ -27,6 +27,7 @@ pub enum Error {
     /// The world holds [`MAX_OBJECTS`] already.
     TooManyObjects,
     /// A part of the new object failed to initialise.
+    #[non_exhaustive]
     PartFailed {
         /// The part's registered name.
         part: String,

@@ -6,20 +6,20 @@ use theatrum_geo::InputError;
 
 /// One step of the way from the top of a document to a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum PathStep {
     /// A key of a table.
     Key(String),
     /// A place in a list, from 0.
     Index(usize),
 }
 
-impl From<&str> for Step {
+impl From<&str> for PathStep {
     fn from(key: &str) -> Self {
         Self::Key(key.to_owned())
     }
 }
 
-impl Step {
+impl PathStep {
     /// Whether `path` leads through `start`, however their keys are spelled.
     #[doc(hidden)]
     pub fn leads_through(path: &[Self], start: &[Self]) -> bool {
@@ -31,7 +31,7 @@ impl Step {
     }
 }
 
-impl From<usize> for Step {
+impl From<usize> for PathStep {
     fn from(index: usize) -> Self {
         Self::Index(index)
     }
@@ -40,7 +40,7 @@ impl From<usize> for Step {
 /// Something wrong with a value. Whoever read the value from a file turns the path into a line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
-    path: Vec<Step>,
+    path: Vec<PathStep>,
     cause: String,
     remedy: String,
     pub(crate) subject: Subject,
@@ -82,13 +82,15 @@ impl Fault {
     }
 
     /// The key that is missing, if that is the fault.
+    #[doc(hidden)]
     pub fn missing_key(&self) -> Option<&str> {
         self.cause.split('"').nth(1).filter(|_| self.subject == Subject::MissingKey)
     }
 
     /// The same fault, at another place.
     #[must_use]
-    pub fn at(self, path: Vec<Step>) -> Self {
+    #[doc(hidden)]
+    pub fn at(self, path: Vec<PathStep>) -> Self {
         Self { path, ..self }
     }
 
@@ -99,27 +101,29 @@ impl Fault {
     }
 
     /// The name that no object has, if that is the fault.
+    #[doc(hidden)]
     pub fn unknown_name(&self) -> Option<String> {
         serde_json::from_str(self.cause.strip_prefix("unknown name ")?).ok()
     }
 
     /// The key that its table cannot have, if that is the fault.
+    #[doc(hidden)]
     pub fn unknown_key(&self) -> Option<&str> {
         match (self.subject, self.path.last()) {
-            (Subject::UnknownKey, Some(Step::Key(key))) => Some(key),
+            (Subject::UnknownKey, Some(PathStep::Key(key))) => Some(key),
             _ => None,
         }
     }
 
     /// The same fault, as seen from the table or list that holds the value under `step`.
     #[must_use]
-    pub fn under(mut self, step: impl Into<Step>) -> Self {
+    pub fn under(mut self, step: impl Into<PathStep>) -> Self {
         self.path.insert(0, step.into());
         self
     }
 
     /// The way to the faulty value.
-    pub fn path(&self) -> &[Step] {
+    pub fn path(&self) -> &[PathStep] {
         &self.path
     }
 
@@ -134,13 +138,14 @@ impl Fault {
     }
 
     /// The cause, after the path if there is one: `plan[0].to: unknown name "Dpot"`.
+    #[doc(hidden)]
     pub fn located_cause(&self) -> String {
         let mut place = String::new();
         for step in &self.path {
             match step {
-                Step::Key(key) if place.is_empty() => place.extend(key.escape_debug()),
-                Step::Key(key) => place += &format!(".{}", key.escape_debug()),
-                Step::Index(index) => place += &format!("[{index}]"),
+                PathStep::Key(key) if place.is_empty() => place.extend(key.escape_debug()),
+                PathStep::Key(key) => place += &format!(".{}", key.escape_debug()),
+                PathStep::Index(index) => place += &format!("[{index}]"),
             }
         }
         if place.is_empty() { self.cause.clone() } else { format!("{place}: {}", self.cause) }

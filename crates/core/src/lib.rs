@@ -45,7 +45,7 @@ pub use connection::{
 pub use definition::{Catalog, Definition, Member};
 pub use error::Error;
 pub use event::{Event, EventKind, Round};
-pub use fault::{Fault, Step, nearest};
+pub use fault::{Fault, PathStep, nearest};
 pub use object::{
     Category, Force, Handle, Identity, NetworkId, NewObject, Object, ObjectKind, ObjectType,
     TypePattern,

@@ -12,6 +12,7 @@ use crate::{Handle, Kinematics, Object, ObjectRef};
 /// no cycles. The four are independent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Relation {
     /// It is removed with its owner, and may take its owner's colour.
     Ownership,
@@ -25,6 +26,7 @@ pub enum Relation {
 
 impl Relation {
     /// All four.
+    #[doc(hidden)]
     pub const ALL: [Self; 4] =
         [Self::Ownership, Self::Attachment, Self::Embarkation, Self::Echelon];
 
@@ -88,7 +90,8 @@ pub struct Link {
 }
 
 impl Link {
-    pub(crate) fn new(relation: Relation, to: impl Into<ObjectRef>) -> Self {
+    /// In any relation to a parent.
+    pub fn new(relation: Relation, to: impl Into<ObjectRef>) -> Self {
         Self { relation, to: to.into(), offset: None, outlives_owner: false }
     }
 
@@ -120,7 +123,7 @@ impl Link {
 
     /// For ownership: it stays when its owner is removed.
     #[must_use]
-    pub fn outliving_owner(self) -> Self {
+    pub fn outlives_owner(self) -> Self {
         Self { outlives_owner: true, ..self }
     }
 }

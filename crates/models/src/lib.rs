@@ -23,7 +23,7 @@ mod units;
 
 use theatrum_core::{Error, Registry};
 
-pub use combat::{DAMAGED, DESTROYED, DETONATED, FIRED, Kills, Rules, blast_radius};
+pub use combat::{DAMAGED, DESTROYED, Kills, Rules, blast_radius};
 pub use logistics::{EXHAUSTED, RESUPPLIED, Supplies};
 pub use measures::Measures;
 pub use movement::{CRASHED, Demand, Instruments, Wind};

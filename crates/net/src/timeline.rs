@@ -50,7 +50,8 @@ impl Timeline {
 
     /// To be called after each frame, and each exchange.
     pub fn follow(&mut self, wall: f64, world: &World, is_held: bool) {
-        let (is_paused, pace) = (world.control().is_paused() || is_held, world.control().pace());
+        let (is_paused, pace) =
+            (world.run_control().is_paused() || is_held, world.run_control().pace());
         let (elapsed, lateness) = (wall - self.anchor.0, wall - self.wall_at(world.time()));
         if (is_paused, Some(pace)) != (self.is_paused, self.pace) {
             (self.is_paused, self.pace, self.has_slipped) = (is_paused, Some(pace), false);

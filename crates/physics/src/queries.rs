@@ -36,8 +36,15 @@ pub struct Touch {
     pub force: f64,
 }
 
+/// Keeps others from implementing [`Physical`], so that it may gain methods.
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for theatrum_core::WorldView {}
+}
+
 /// The world's answers about bodies. Positions and directions are geocentric.
-pub trait Physical {
+pub trait Physical: sealed::Sealed {
     /// The first body, building, entity or ground within so many metres, up to 100 km. The assembly
     /// of the object that is `passed_over` is not met.
     fn cast_ray(

@@ -105,12 +105,7 @@ impl Actor for Acting<'_, '_> {
             Act::Create(request) => return Ok(Some(object.create(*request))),
             Act::Remove(other) => object.remove(other.unwrap_or(me.handle()))?,
             Act::Link { object: child, relation, to, offset } => {
-                let link = match relation {
-                    Relation::Ownership => Link::owned_by(to),
-                    Relation::Attachment => Link::attached_to(to),
-                    Relation::Embarkation => Link::embarked_on(to),
-                    _ => Link::member_of(to),
-                };
+                let link = Link::new(relation, to);
                 object.link(child, offset.into_iter().fold(link, Link::at))?
             }
             Act::Unlink { object: child, relation } => object.unlink(child, relation)?,

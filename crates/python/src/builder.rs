@@ -30,7 +30,7 @@ struct Options {
     config: Option<PathBuf>,
     cache: Option<PathBuf>,
     hla_adapter: Option<PathBuf>,
-    application: Option<(u16, u16)>,
+    dis_app: Option<(u16, u16)>,
     own: Vec<String>,
     peers: usize,
     components: BTreeMap<String, Table>,
@@ -89,8 +89,8 @@ impl Builder {
         for (address, text) in options.definitions {
             builder = builder.definition(&address, &text);
         }
-        if let Some((site, application)) = options.application {
-            builder = builder.application(site, application);
+        if let Some((site, application)) = options.dis_app {
+            builder = builder.dis_app(site, application);
         }
         if behaviours.iter().any(|(_, is_for_group, _)| *is_for_group) {
             builder = builder.component::<Membership>("group")?;

@@ -61,7 +61,7 @@ impl Engine {
 
     fn about<'py>(&self, py: Python<'py>, key: &str) -> Outcome<Bound<'py, PyAny>> {
         let simulation = &self.home.visit(py)?.simulation;
-        let control = simulation.control();
+        let control = simulation.run_control();
         let answer = match key {
             "duration" => json!(simulation.duration()),
             "threads" => json!(simulation.threads()),

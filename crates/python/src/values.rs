@@ -6,7 +6,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyMapping, PyString, PyTuple, PyType};
 use serde::de::DeserializeOwned;
 use theatrum_core::value::{self, MAX_DEPTH, Table, json};
-use theatrum_core::{Fault, Step, Value};
+use theatrum_core::{Fault, PathStep, Value};
 
 use crate::errors::Outcome;
 
@@ -34,7 +34,7 @@ pub fn convert(data: &Bound<'_, PyAny>, depth: usize) -> Result<Value, Fault> {
         let remedy = "give None, bools, finite numbers, text, objects, and lists and dicts of them";
         Fault::new(format!("{what} is not plain data"), remedy)
     };
-    let inner = |item: &Bound<'_, PyAny>, step: Step| {
+    let inner = |item: &Bound<'_, PyAny>, step: PathStep| {
         // The whole path to a cycle would only hide the cause.
         convert(item, depth + 1).map_err(|fault| if depth < 8 { fault.under(step) } else { fault })
     };

@@ -96,7 +96,7 @@ impl View {
                 "len" => json!(world.len()),
                 "ending" => json!(world.ending()),
                 "centre" => json!({ "lat": centre.lat, "lon": centre.lon }),
-                "signals" => json!(Vec::from_iter(world.raised_signals())),
+                "signals" => json!(Vec::from_iter(world.signals())),
                 "roster" => json!(world.roster_version()),
                 _ => Value::Null,
             })

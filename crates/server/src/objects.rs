@@ -69,7 +69,7 @@ pub(crate) struct Row {
 
 /// One joint as it is now.
 #[derive(Serialize, ToSchema)]
-#[schema(as = Joint)]
+#[schema(as = JointState)]
 struct JointRow {
     name: String,
     /// `fixed`, `hinge`, `slider` or `ball`.

@@ -30,6 +30,7 @@ pub(crate) struct Loaded<T> {
 
 /// Why a user's file is not used.
 #[derive(Clone, Serialize, ToSchema)]
+#[schema(as = Diagnostic)]
 pub(crate) struct FileFault {
     /// Its path.
     pub file: String,

@@ -5,8 +5,8 @@ use theatrum::models::Contacts;
 use theatrum::{Force, MemoryConnection, NewObject, Simulation};
 
 fn main() -> theatrum::Result {
-    let mut blue = Simulation::builder().application(1, 1).empty()?;
-    let mut red = Simulation::builder().application(1, 2).empty()?;
+    let mut blue = Simulation::builder().dis_app(1, 1).empty()?;
+    let mut red = Simulation::builder().dis_app(1, 2).empty()?;
     let (one_end, other_end) = MemoryConnection::pair();
     blue.connect(one_end);
     red.connect(other_end);

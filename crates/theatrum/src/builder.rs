@@ -189,7 +189,7 @@ impl SimulationBuilder {
     /// The first two numbers of its objects' network identities, in place of the scenario's
     /// `dis.app`. Without either they are 1 and 1, or 1 and a random number if the scenario asks for
     /// DIS or there is an HLA adapter. Connected simulations each need their own.
-    pub fn application(self, site: u16, application: u16) -> Self {
+    pub fn dis_app(self, site: u16, application: u16) -> Self {
         Self { application: Some((site, application)), ..self }
     }
 

@@ -27,7 +27,7 @@ use crate::{Simulation, SimulationBuilder};
 /// }
 ///
 /// let mut fixture = Fixture::new(Simulation::builder().behaviour::<Fuse>("fuse")?);
-/// let bomb = fixture.spawn_with(json!("fuse"));
+/// let bomb = fixture.create_with(json!("fuse"));
 /// let seconds = fixture.run_until(10.0, |fixture| *fixture.component::<Damage>(bomb) == Damage::Destroyed);
 /// assert!((3.0..3.1).contains(&seconds));
 /// fixture.assert_repeats();
@@ -72,15 +72,15 @@ impl Fixture {
 
     /// Creates an object.
     #[track_caller]
-    pub fn spawn(&mut self, request: NewObject) -> Handle {
+    pub fn create(&mut self, request: NewObject) -> Handle {
         sure(self.simulation.create(request))
     }
 
     /// Creates a bare entity at latitude and longitude 0 with one behaviour: its registered name,
     /// or a table with `kind` and its settings.
     #[track_caller]
-    pub fn spawn_with(&mut self, behaviour: Value) -> Handle {
-        self.spawn(
+    pub fn create_with(&mut self, behaviour: Value) -> Handle {
+        self.create(
             NewObject::new("sim:base.entity")
                 .at(LatLon::default())
                 .set("controllers.tested", behaviour),

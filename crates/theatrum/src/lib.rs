@@ -40,25 +40,34 @@ pub use builder::SimulationBuilder;
 #[doc(hidden)]
 pub use cli::Application;
 pub use fixture::Fixture;
+pub use jiff::Timestamp;
 pub use loading::{Progress, Stage};
 #[doc(hidden)]
 pub use resuming::Forks;
+pub use serde_json::Map;
 pub use simulation::Simulation;
 pub use theatrum_core::value::json;
 pub use theatrum_core::{
     Afterwards, Appearance, Behaviour, Category, Colour, Command, Component, Connection,
     ConnectionId, Damage, Definition, Error, Event, EventKind, Fault, Fired, Force, Handle,
     Identity, Init, Input, Kinematics, Link, List, MAX_OBJECTS, Member, Message, NetworkId,
-    NewObject, NewPlan, NewTask, News, Object, ObjectKind, ObjectRef, ObjectType, Occurrence,
-    Offset, Outcome, Outgoing, PAGE_ROWS, Pace, Page, Part, Path, Placed, Player, Predicate,
-    Random, Reaction, Reckoning, Refresh, Refused, Region, Relation, RemoteState, Reply, Role,
-    RowSet, RunControl, Shape, Shared, Shot, SpatialIndex, Step, Store, Stores, Structure,
-    Subscription, Test, Tick, TypePattern, Uuid, Value, Vertex, Watch, World, WorldView, Writer,
+    NewObject, NewPlan, NewTask, Object, ObjectKind, ObjectRef, ObjectType, Offset, PAGE_ROWS,
+    Pace, Page, Part, PathStep, Placed, Player, Predicate, Random, Reaction, Refresh, Refused,
+    Region, Relation, Reply, Role, RowSet, RunControl, Shape, SpatialIndex, Store, Stores,
+    Structure, Subscription, Test, Tick, TypePattern, Uuid, Value, Vertex, Watch, World, WorldView,
+    Writer,
 };
 pub use theatrum_data::{Diagnostic, Diagnostics, TerrainSite};
 pub use theatrum_models::{Doer, Status, Task};
 pub use theatrum_net::MemoryConnection;
 pub use theatrum_record::{Checkpoint, Divergence, Verdict};
+
+/// What a [`Connection`] hears and tells.
+pub mod connection {
+    pub use theatrum_core::{
+        News, Occurrence, Outcome, Outgoing, Path, Reckoning, RemoteState, Shared, Shot,
+    };
+}
 
 /// Places, quantities and terrain.
 pub mod geo {
@@ -76,11 +85,11 @@ pub mod models {
         Payload, Radio, RangeRing, Resource, Resources, Road,
     };
     pub use theatrum_models::{
-        Activity, CRASHED, Contacts, Controls, DAMAGED, DESTROYED, DETECTED, DETONATED, Demand,
-        EXHAUSTED, FIRED, Formation, FormationShape, HANDED_BACK, Instruments, Kills, LEAD_PASSED,
-        LOST, PROMPT, Picture, Posture, Profile, Protection, RELEASED, RESUPPLIED, Rules, Strength,
-        Supplies, TAKEN_OVER, TASK_COMPLETED, TASK_FAILED, TASK_RESUMED, TASK_STARTED,
-        TASK_SUSPENDED, Track, Wind, prompt, sentence,
+        Activity, CRASHED, Contacts, Controls, DAMAGED, DESTROYED, DETECTED, Demand, EXHAUSTED,
+        Formation, FormationShape, HANDED_BACK, Instruments, Kills, LEAD_PASSED, LOST, PROMPT,
+        Picture, Posture, Profile, Protection, RELEASED, RESUPPLIED, Rules, Strength, Supplies,
+        TAKEN_OVER, TASK_COMPLETED, TASK_FAILED, TASK_RESUMED, TASK_STARTED, TASK_SUSPENDED, Track,
+        Wind, prompt, sentence,
     };
 }
 

@@ -76,7 +76,7 @@ impl Simulation {
         let mut settings = self.hla.settings.clone();
         settings.fom.iter_mut().for_each(|file| *file = self.folder.join(&file));
         let open = move || Ok(Box::new(Adapter::load(&adapter)?) as _);
-        let courier = Thread::join(open, &settings, self.application())?;
+        let courier = Thread::join(open, &settings, self.dis_app())?;
         Ok(self.connect_hla_over(courier))
     }
 

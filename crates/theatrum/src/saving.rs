@@ -96,7 +96,7 @@ impl Simulation {
             start: self.start().to_string(),
             rate: self.rate(),
             seed: self.seed(),
-            application: self.application(),
+            application: self.dis_app(),
             duration: self.duration,
             may_end: self.may_end,
             visual_radius: self.visual_radius,

@@ -61,6 +61,7 @@ impl Simulation {
     }
 
     /// The paths of the payloads' definitions, which were read ahead of their first use.
+    #[doc(hidden)]
     pub fn stores(&self) -> &[String] {
         &self.stores
     }

@@ -33,6 +33,7 @@ impl<'a> Message<'a> {
 
 /// What a part did with a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Reply {
     /// It was not for this part.
     Ignored,
@@ -62,6 +63,7 @@ pub struct NewControls(pub Option<Value>);
 /// What becomes of a plan that is interrupted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Afterwards {
     /// It goes on from where it was.
     #[default]

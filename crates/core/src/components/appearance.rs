@@ -118,6 +118,7 @@ impl Object<'_> {
 
 impl WorldView {
     /// An object's appearance as it is to be drawn, with its owner's colour and texture if it takes them.
+    #[doc(hidden)]
     pub fn drawn_as(&self, object: Handle) -> Option<Appearance> {
         let object = self.get(object)?;
         let takes_from = |object: &Object<'_>| {

@@ -104,6 +104,7 @@ impl<'a> Outgoing<'a> {
 
     /// What `choose` makes of all objects, in no set order. It is given a page of them at a time, on
     /// all the world's threads.
+    #[doc(hidden)]
     pub fn select<T: Send>(
         &self,
         choose: impl Fn(&[Object<'a>]) -> Vec<T> + Send + Sync,

@@ -47,6 +47,7 @@ impl Reckoning {
     }
 
     /// Whether it gives the same state at all times.
+    #[doc(hidden)]
     pub fn is_at_rest(&self) -> bool {
         let stays = self.start.velocity == DVec3::ZERO && self.acceleration == DVec3::ZERO;
         (self.path == Path::Still || stays) && !(self.turns && self.spin != DVec3::ZERO)

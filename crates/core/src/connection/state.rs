@@ -65,6 +65,7 @@ impl RemoteState {
     }
 
     /// The same, but for some components that a protocol tells in its own way.
+    #[doc(hidden)]
     pub fn without(left_out: &[&str], object: Object<'_>, world: &WorldView) -> Self {
         let (identity, shared) = (object.identity(), object.get::<Shared>());
         let is_shared = |name: &str| {

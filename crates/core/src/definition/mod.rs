@@ -16,7 +16,7 @@ use serde::Deserialize;
 use crate::behaviour::PartSpec;
 use crate::store::{ComponentKind, Prototype, typed};
 use crate::value::{self, Table, Value, optional};
-use crate::{Component, Fault, ObjectType, Registry, Role, Step, Store, nearest};
+use crate::{Component, Fault, ObjectType, PathStep, Registry, Role, Store, nearest};
 
 /// What objects of one sort are made of.
 pub struct Definition {
@@ -137,7 +137,7 @@ impl Definition {
             ([_], Some(key)) => parts()
                 .find(|(_, part)| value::entry(part, key).is_some())
                 .map(|(part, _)| format!("{part}.{key}")),
-            ([Step::Key(group), Step::Key(name)], None) => {
+            ([PathStep::Key(group), PathStep::Key(name)], None) => {
                 let written = format!("{group}.{name}");
                 nearest(&written, parts().map(|(part, _)| part))
                     .filter(|_| fault.cause() == parts::NO_KIND)
@@ -191,6 +191,7 @@ impl Definition {
     }
 
     /// Whether its local objects have a part of the kind with this registered name.
+    #[doc(hidden)]
     pub fn has_part(&self, kind: &str) -> bool {
         self.local.iter().any(|part| part.kind.name == kind)
     }

@@ -50,6 +50,7 @@ struct Saved {
     handle: (u64, u32),
 }
 
+#[doc(hidden)]
 impl From<Saved> for Handle {
     fn from(saved: Saved) -> Self {
         crate::saved::context::placed(Self::born(saved.handle))

@@ -57,6 +57,7 @@ impl ObjectKind {
     }
 
     /// The fewest points of its shape.
+    #[doc(hidden)]
     pub fn fewest_points(self) -> usize {
         match self {
             Self::Area => 3,

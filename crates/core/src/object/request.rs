@@ -197,12 +197,6 @@ impl NewObject {
         Self { player, ..self }
     }
 
-    /// The name that it asks for, which may be empty.
-    #[doc(hidden)]
-    pub fn requested_name(&self) -> &str {
-        &self.name
-    }
-
     /// The side that it asks for.
     #[doc(hidden)]
     pub fn requested_force(&self) -> Force {

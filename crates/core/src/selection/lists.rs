@@ -179,6 +179,7 @@ impl WorldView {
     }
 
     /// How many different lists are held.
+    #[doc(hidden)]
     pub fn list_count(&self) -> usize {
         self.lists().lock().iter().filter(|list| Arc::strong_count(&list.0) > 1).count()
     }

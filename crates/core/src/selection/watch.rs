@@ -23,6 +23,7 @@ struct Saved {
     number: u32,
 }
 
+#[doc(hidden)]
 impl From<Saved> for Watch {
     fn from(Saved { number }: Saved) -> Self {
         let life = Arc::new(());

@@ -2,7 +2,7 @@
 //! out, and the rest is read again.
 
 use super::{Table, Value, same_key};
-use crate::{Fault, Step, nearest};
+use crate::{Fault, PathStep, nearest};
 
 /// Past this many faults under one key, such as a route's points, all of that key is cut out.
 const MOST_UNDER_KEY: usize = 50;
@@ -11,9 +11,9 @@ const MOST_UNDER_KEY: usize = 50;
 #[derive(Default)]
 pub struct Sieve {
     stand_ins: Table,
-    excused: Vec<Vec<Step>>,
+    excused: Vec<Vec<PathStep>>,
     /// Each as it was when it was made, since a cut renumbers the rest of its list.
-    cuts: Vec<Vec<Step>>,
+    cuts: Vec<Vec<PathStep>>,
     faults: Vec<Fault>,
 }
 
@@ -26,7 +26,7 @@ impl Sieve {
 
     /// Takes these places as already cut out, so that what follows from their loss is no fault.
     #[must_use]
-    pub fn excusing(self, excused: Vec<Vec<Step>>) -> Self {
+    pub fn excusing(self, excused: Vec<Vec<PathStep>>) -> Self {
         Self { excused, ..self }
     }
 
@@ -55,7 +55,7 @@ impl Sieve {
     }
 
     /// The places that were cut out or excused.
-    pub fn losses(&self) -> &[Vec<Step>] {
+    pub fn losses(&self) -> &[Vec<PathStep>] {
         &self.excused
     }
 
@@ -64,12 +64,12 @@ impl Sieve {
         self.faults
     }
 
-    fn as_written(&self, path: &[Step]) -> Vec<Step> {
+    fn as_written(&self, path: &[PathStep]) -> Vec<PathStep> {
         let mut path = path.to_vec();
         for cut in self.cuts.iter().rev() {
-            if let Some((Step::Index(gone), list)) = cut.split_last()
-                && Step::leads_through(&path, list)
-                && let Some(Step::Index(index)) = path.get_mut(list.len())
+            if let Some((PathStep::Index(gone), list)) = cut.split_last()
+                && PathStep::leads_through(&path, list)
+                && let Some(PathStep::Index(index)) = path.get_mut(list.len())
                 && *index >= *gone
             {
                 *index += 1;
@@ -78,12 +78,12 @@ impl Sieve {
         path
     }
 
-    fn follows_from_a_cut(&self, fault: &Fault, path: &[Step]) -> bool {
-        let follows = |lost: &Vec<Step>| match (fault.missing_key(), lost.get(path.len())) {
-            _ if Step::leads_through(path, lost) => true,
-            _ if !Step::leads_through(lost, path) => false,
+    fn follows_from_a_cut(&self, fault: &Fault, path: &[PathStep]) -> bool {
+        let follows = |lost: &Vec<PathStep>| match (fault.missing_key(), lost.get(path.len())) {
+            _ if PathStep::leads_through(path, lost) => true,
+            _ if !PathStep::leads_through(lost, path) => false,
             // The key was cut out, or was there under a wrong spelling.
-            (Some(missing), Some(Step::Key(key))) => nearest(key, [missing]).is_some(),
+            (Some(missing), Some(PathStep::Key(key))) => nearest(key, [missing]).is_some(),
             _ => !path.is_empty(),
         };
         self.excused.iter().any(follows)
@@ -92,27 +92,27 @@ impl Sieve {
     /// Cuts out the faulty value, or the last on the way to it that the table has.
     fn cut(&mut self, rest: &mut Value, fault: &Fault) -> Option<()> {
         let mut path = path_within(rest, fault.path());
-        let under_key = |cut: &&Vec<Step>| cut.first() == path.first();
+        let under_key = |cut: &&Vec<PathStep>| cut.first() == path.first();
         if self.cuts.iter().filter(under_key).count() >= MOST_UNDER_KEY {
             path.truncate(1);
         }
         let Some((last, above)) = path.split_last() else {
             let key = fault.missing_key().or(match fault.path() {
-                [Step::Key(key)] => Some(key),
+                [PathStep::Key(key)] => Some(key),
                 _ => None,
             })?;
             self.excused.push(vec![key.into()]);
             return self.stand_in(rest, key);
         };
         let holder = above.iter().try_fold(&mut *rest, |value, step| match step {
-            Step::Key(key) => value.get_mut(key),
-            Step::Index(index) => value.get_mut(index),
+            PathStep::Key(key) => value.get_mut(key),
+            PathStep::Index(index) => value.get_mut(index),
         })?;
         match last {
-            Step::Key(key) => holder.as_object_mut()?.shift_remove(key)?,
-            Step::Index(index) => holder.as_array_mut()?.remove(*index),
+            PathStep::Key(key) => holder.as_object_mut()?.shift_remove(key)?,
+            PathStep::Index(index) => holder.as_array_mut()?.remove(*index),
         };
-        if let [Step::Key(key)] = &path[..] {
+        if let [PathStep::Key(key)] = &path[..] {
             self.stand_in(rest, key);
         }
         self.excused.push(self.as_written(&path));
@@ -127,20 +127,20 @@ impl Sieve {
 }
 
 /// As much of a path as the value has, with its keys as they are spelled there.
-fn path_within(mut value: &Value, path: &[Step]) -> Vec<Step> {
+fn path_within(mut value: &Value, path: &[PathStep]) -> Vec<PathStep> {
     let mut found = Vec::new();
     for (depth, step) in path.iter().enumerate() {
         let next = match (step, value) {
-            (Step::Index(index), Value::Array(items)) => {
+            (PathStep::Index(index), Value::Array(items)) => {
                 items.get(*index).map(|item| (step.clone(), item))
             }
-            (Step::Key(name), Value::Object(table)) => {
+            (PathStep::Key(name), Value::Object(table)) => {
                 let exact = table.iter().find(|(key, _)| same_key(key, name));
                 // A quoted key such as "sensors.eyes.range" stands for several steps.
                 let is_dotted = |key: &str| {
-                    let steps: Vec<Step> = key.split('.').map(Step::from).collect();
-                    Step::leads_through(&steps, &path[depth..])
-                        || (steps.len() > 1 && Step::leads_through(&path[depth..], &steps))
+                    let steps: Vec<PathStep> = key.split('.').map(PathStep::from).collect();
+                    PathStep::leads_through(&steps, &path[depth..])
+                        || (steps.len() > 1 && PathStep::leads_through(&path[depth..], &steps))
                 };
                 let dotted = || table.iter().find(|(key, _)| is_dotted(key));
                 exact.or_else(dotted).map(|(key, item)| (key.as_str().into(), item))

@@ -52,11 +52,13 @@ impl WorldView {
     }
 
     /// Whether an object of this name has been [announced](World::expect), and not yet created.
+    #[doc(hidden)]
     pub fn expects(&self, name: &str) -> bool {
         !self.board.expected.is_empty() && self.board.expected.contains(&name.to_lowercase())
     }
 
     /// Whether an object of this name is yet to be discovered on a network.
+    #[doc(hidden)]
     pub fn awaits(&self, name: &str) -> bool {
         !self.board.awaited.is_empty() && self.board.awaited.contains(&name.to_lowercase())
     }
@@ -68,7 +70,7 @@ impl WorldView {
     }
 
     /// The signals that are raised, in lower case.
-    pub fn raised_signals(&self) -> impl Iterator<Item = &str> {
+    pub fn signals(&self) -> impl Iterator<Item = &str> {
         self.board.signals.iter().map(String::as_str)
     }
 

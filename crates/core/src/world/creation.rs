@@ -141,6 +141,7 @@ impl World {
 
 impl WorldView {
     /// Refuses a request that would fail now, for any cause but the objects that it is linked to.
+    #[doc(hidden)]
     pub fn check_request(&self, request: &NewObject) -> Result<(), Error> {
         let linked = [
             ("owner", &request.owner),

@@ -200,17 +200,18 @@ impl World {
     }
 
     /// What commands have done since the last frame. These become the next frame's first events.
+    #[doc(hidden)]
     pub fn pending_events(&self) -> &[Event] {
         &self.pending_events
     }
 
     /// What the operator has asked of the clock.
-    pub fn control(&self) -> &RunControl {
+    pub fn run_control(&self) -> &RunControl {
         &self.control
     }
 
     /// The site and application numbers with which its objects' network identities start.
-    pub fn application(&self) -> (u16, u16) {
+    pub fn dis_app(&self) -> (u16, u16) {
         self.application
     }
 

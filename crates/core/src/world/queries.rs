@@ -32,6 +32,7 @@ impl WorldView {
 
     /// Visits the routes, areas and statics that touch a region, and perhaps some near it, in no
     /// defined order.
+    #[doc(hidden)]
     pub fn for_each_shape_near<'a>(&'a self, region: &Region, mut visit: impl FnMut(Object<'a>)) {
         self.extents
             .visit(region, false, |handle| self.get(handle).into_iter().for_each(&mut visit));
@@ -60,6 +61,7 @@ impl WorldView {
 
     /// Whether the straight line between two geocentric points passes through a building or a body.
     #[inline]
+    #[doc(hidden)]
     pub fn is_built_over(&self, from: DVec3, to: DVec3) -> bool {
         self.solids.block(from, to) || self.is_blocked_by_bodies(from, to)
     }

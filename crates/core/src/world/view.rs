@@ -133,6 +133,7 @@ impl WorldView {
     }
 
     /// All the definitions that objects can be created from.
+    #[doc(hidden)]
     pub fn catalog(&self) -> &Arc<Catalog> {
         &self.catalog
     }
@@ -163,6 +164,7 @@ impl WorldView {
     }
 
     /// A number that changes whenever an object comes or goes, or a route or an area changes shape.
+    #[doc(hidden)]
     pub fn roster_version(&self) -> u64 {
         self.roster_version
     }
@@ -210,6 +212,7 @@ impl WorldView {
     }
 
     /// Whether an object of this name is among the last 65,536 to be removed.
+    #[doc(hidden)]
     pub fn remembers(&self, name: &str) -> bool {
         self.directory.has_departed(name)
     }

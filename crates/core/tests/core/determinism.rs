@@ -81,7 +81,7 @@ fn replaying_the_kept_inputs_repeats_the_run() {
     let stored = serde_json::to_string(&world.take_inputs()).unwrap();
 
     let mut replay = world_of::<Creature>(1);
-    for Input { frame, command } in serde_json::from_str::<Vec<Input>>(&stored).unwrap() {
+    for Input { frame, command, .. } in serde_json::from_str::<Vec<Input>>(&stored).unwrap() {
         while replay.frame() < frame {
             replay.step().unwrap();
         }
@@ -177,6 +177,6 @@ fn clock_commands_steer_the_run_and_leave_the_state_alone() {
     }
     assert_eq!(world.state_hash(), before);
     world.step().unwrap();
-    let control = world.control();
+    let control = world.run_control();
     assert_eq!((control.is_paused(), control.frames_owed(), control.pace()), (true, 1, Pace::MAX));
 }

@@ -139,10 +139,8 @@ fn a_failed_creation_leaves_nothing_behind() {
         let mut world = world_of::<Fussy>(1);
         if attempt {
             let refusal = world.create(new("actor", "Bad")).unwrap_err();
-            assert_eq!(
-                refusal,
-                Error::PartFailed { part: "act".into(), fault: Fault::new("no", "rename it") }
-            );
+            let Error::PartFailed { part, fault, .. } = refusal else { panic!("{refusal}") };
+            assert_eq!((part.as_str(), fault), ("act", Fault::new("no", "rename it")));
             assert!(world.create(new("actor", "Planned").plan(json!([]))).is_err());
         }
         let good = world.create(new("actor", "Good")).unwrap();

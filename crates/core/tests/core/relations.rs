@@ -13,7 +13,7 @@ fn link(relation: Relation, parent: &str) -> Link {
         Relation::Ownership => Link::owned_by(parent),
         Relation::Attachment => Link::attached_to(parent),
         Relation::Embarkation => Link::embarked_on(parent),
-        Relation::Echelon => Link::member_of(parent),
+        _ => Link::member_of(parent),
     }
 }
 
@@ -94,7 +94,7 @@ fn removing_a_parent_removes_what_it_owns_and_frees_the_rest() {
     let mut world = units(&["Top", "Owned", "Deeper", "Heir", "Stuck", "Aboard", "Member"]);
     world.link("Owned", Link::owned_by("Top")).unwrap();
     world.link("Deeper", Link::owned_by("Owned")).unwrap();
-    world.link("Heir", Link::owned_by("Owned").outliving_owner()).unwrap();
+    world.link("Heir", Link::owned_by("Owned").outlives_owner()).unwrap();
     for (name, relation) in ["Stuck", "Aboard", "Member"].into_iter().zip(&RELATIONS[1..]) {
         world.link(name, link(*relation, "Top")).unwrap();
     }

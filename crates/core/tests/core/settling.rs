@@ -26,7 +26,7 @@ fn settled_changes_show_with_no_frame_and_replay_to_the_same_hash() {
     }
 
     let mut again = plain_world();
-    for Input { frame, command } in world.take_inputs() {
+    for Input { frame, command, .. } in world.take_inputs() {
         let frames = frame - again.frame();
         step(&mut again, frames as usize);
         again.apply(command).unwrap();

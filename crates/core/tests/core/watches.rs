@@ -47,7 +47,9 @@ fn a_watch_ends_with_its_object_and_acts_through_commands() {
         })
         .unwrap();
     step(&mut world, 2);
-    assert_eq!(world.take_inputs(), [Input { frame: 1, command: Command::remove(object) }]);
+    let inputs =
+        world.take_inputs().into_iter().map(|Input { frame, command, .. }| (frame, command));
+    assert_eq!(inputs.collect::<Vec<_>>(), [(1, Command::remove(object))]);
     assert_eq!(ended.try_recv(), Err(mpsc::TryRecvError::Disconnected));
     assert_eq!(
         world.watch(object, &Predicate::destroyed(), 0.0, |_, _| {}).err(),

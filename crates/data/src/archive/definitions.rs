@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use theatrum_core::value::{self, MAX_DEPTH, Sieve, Table};
-use theatrum_core::{Catalog, Fault, Registry, Step};
+use theatrum_core::{Catalog, Fault, PathStep, Registry};
 
 use super::{Archives, Entry, Section, Source};
 use crate::Report;
@@ -25,7 +25,7 @@ type Key<'a> = (usize, &'a str);
 struct Added {
     ancestors: usize,
     /// What was cut out of it or its ancestors, for being faulty.
-    losses: Vec<Vec<Step>>,
+    losses: Vec<Vec<PathStep>>,
 }
 
 struct Builder<'a> {

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use parts::Failure;
 pub(crate) use parts::{Part, find as find_part};
 use theatrum_core::value::{self, Sieve, Table, Value, same_key};
-use theatrum_core::{Fault, Step};
+use theatrum_core::{Fault, PathStep};
 use toml::de::{DeTable, DeValue};
 pub(crate) use values::parse_value;
 
@@ -78,7 +78,7 @@ pub(crate) struct Document {
     /// Less `format`.
     pub table: Table,
     /// The places that were set from outside the file, each with the words that did so.
-    pub overrides: Vec<(Vec<Step>, String)>,
+    pub overrides: Vec<(Vec<PathStep>, String)>,
     /// A packed document has none.
     pub text: Arc<str>,
     /// The lines that are not TOML and were passed over, each with its fault.
@@ -160,7 +160,7 @@ impl Document {
         let faults = faults.into_iter().filter(|fault| !self.is_an_echo(fault));
         let faults: Vec<Fault> = self.flaws.iter().cloned().chain(faults).filter(is_new).collect();
         let mut found: Vec<_> = self.skipped.iter().map(|(_, fault)| fault.clone()).collect();
-        let mut by_part: BTreeMap<Option<usize>, Vec<(Fault, Vec<Step>)>> = BTreeMap::new();
+        let mut by_part: BTreeMap<Option<usize>, Vec<(Fault, Vec<PathStep>)>> = BTreeMap::new();
         for fault in faults {
             let (part, path) = parts::find(&self.parts, fault.path()).unzip();
             let path = path.unwrap_or_else(|| fault.path().to_vec());
@@ -185,7 +185,7 @@ impl Document {
     /// Whether a fault only follows from one that was found in parsing.
     fn is_an_echo(&self, fault: &Fault) -> bool {
         let is_flawed = |flaw: &Fault| {
-            !flaw.path().is_empty() && Step::leads_through(fault.path(), flaw.path())
+            !flaw.path().is_empty() && PathStep::leads_through(fault.path(), flaw.path())
         };
         let subject = fault
             .missing_key()
@@ -198,9 +198,9 @@ impl Document {
 
     fn locate(&self, fault: Fault, span: Option<Range<usize>>, is_exact: bool) -> Diagnostic {
         let plain = Diagnostic::new(fault.cause(), fault.remedy());
-        let made_it = |(path, _): &&(Vec<Step>, String)| {
-            Step::leads_through(fault.path(), path)
-                || (!is_exact && Step::leads_through(path, fault.path()))
+        let made_it = |(path, _): &&(Vec<PathStep>, String)| {
+            PathStep::leads_through(fault.path(), path)
+                || (!is_exact && PathStep::leads_through(path, fault.path()))
         };
         match (self.overrides.iter().rfind(made_it), span) {
             (Some((_, words)), _) => plain.in_file(words),
@@ -234,7 +234,7 @@ fn place_of(fault: &Fault) -> String {
 /// Reads a table at this place in a document, and adds every fault in it to `faults`.
 pub(crate) fn sift<T>(
     mut sieve: Sieve,
-    (table, place): (&Table, &[Step]),
+    (table, place): (&Table, &[PathStep]),
     faults: &mut Vec<Fault>,
     read: impl FnMut(&Table) -> Result<T, Fault>,
 ) -> Option<T> {
@@ -244,14 +244,14 @@ pub(crate) fn sift<T>(
 }
 
 /// A fault as seen from the top of the document.
-pub(crate) fn within(place: &[Step], fault: Fault) -> Fault {
+pub(crate) fn within(place: &[PathStep], fault: Fault) -> Fault {
     let path = [place, fault.path()].concat();
     fault.at(path)
 }
 
 /// The tables of a list such as `[[entity]]`, each with its place in the list.
 pub(crate) fn tables_under<'a>(
-    (table, place): (&'a Table, &[Step]),
+    (table, place): (&'a Table, &[PathStep]),
     key: &str,
     faults: &mut Vec<Fault>,
 ) -> Vec<(usize, &'a Table)> {
@@ -285,16 +285,16 @@ pub(crate) fn tables_under<'a>(
 
 /// The place of the value at a path, or of the last one on the way that the file has, and
 /// whether it is the former.
-fn span_of(root: &DeValue<'_>, path: &[Step], about_key: bool) -> (Option<Range<usize>>, bool) {
+fn span_of(root: &DeValue<'_>, path: &[PathStep], about_key: bool) -> (Option<Range<usize>>, bool) {
     let (mut value, mut span) = (root, None);
     for step in path {
         let found = match (step, value) {
-            (Step::Index(index), DeValue::Array(items)) => {
+            (PathStep::Index(index), DeValue::Array(items)) => {
                 items.get(*index).map(|item| (item.span(), item))
             }
             // It was written [entity], and is read as a list of one.
-            (Step::Index(0), DeValue::Table(_)) => continue,
-            (Step::Key(name), DeValue::Table(table)) => {
+            (PathStep::Index(0), DeValue::Table(_)) => continue,
+            (PathStep::Key(name), DeValue::Table(table)) => {
                 // A quoted key such as "sensors.eyes.range" stands for several steps.
                 let named = |key: &str| {
                     same_key(key, name)

@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::ops::Range;
 
 use theatrum_core::value::{Table, Value, same_key};
-use theatrum_core::{Fault, MAX_OBJECTS, Step};
+use theatrum_core::{Fault, MAX_OBJECTS, PathStep};
 use toml::de::DeTable;
 
 use super::{long_lists, values};
@@ -59,15 +59,15 @@ pub(super) fn parse(text: &str) -> Result<Parsed, Failure> {
 }
 
 /// The part that a path leads into, and the path as that part alone has it.
-pub(crate) fn find(parts: &[Part], path: &[Step]) -> Option<(usize, Vec<Step>)> {
-    let (Step::Key(name), mut path) = (path.first()?, path.to_vec()) else { return None };
-    let index = if let Some(Step::Index(index)) = path.get(1) { *index } else { 0 };
+pub(crate) fn find(parts: &[Part], path: &[PathStep]) -> Option<(usize, Vec<PathStep>)> {
+    let (PathStep::Key(name), mut path) = (path.first()?, path.to_vec()) else { return None };
+    let index = if let Some(PathStep::Index(index)) = path.get(1) { *index } else { 0 };
     let (number, first) = parts.iter().enumerate().find_map(|(number, part)| {
         let mut keys = part.keys.iter();
         let found = keys.find(|(key, members)| members.contains(&index) && same_key(key, name));
         found.map(|(_, members)| (number, members.start))
     })?;
-    if let Some(Step::Index(index)) = path.get_mut(1) {
+    if let Some(PathStep::Index(index)) = path.get_mut(1) {
         *index -= first;
     }
     Some((number, path))
@@ -145,7 +145,7 @@ fn join(read: impl Iterator<Item = (Range<usize>, (Table, Vec<Fault>))>) -> Opti
         let room = (MOST_FAULTS + 1).saturating_sub(whole.flaws.len());
         for flaw in flaws.into_iter().take(room) {
             let mut path = flaw.path().to_vec();
-            if let [Step::Key(key), Step::Index(index), ..] = &mut path[..] {
+            if let [PathStep::Key(key), PathStep::Index(index), ..] = &mut path[..] {
                 *index += whole.table.get(&*key).and_then(Value::as_array).map_or(0, Vec::len);
             }
             whole.flaws.push(flaw.at(path));

@@ -1,7 +1,7 @@
 //! Turning TOML into untyped values.
 
 use theatrum_core::value::{self, MAX_DEPTH, Table, Value};
-use theatrum_core::{Fault, Step};
+use theatrum_core::{Fault, PathStep};
 use toml::de::{DeTable, DeValue};
 
 use crate::report::MOST_FAULTS;
@@ -37,7 +37,7 @@ impl Converter {
         converted
     }
 
-    fn member(&mut self, step: impl Fn() -> Step, value: DeValue<'_>) -> Value {
+    fn member(&mut self, step: impl Fn() -> PathStep, value: DeValue<'_>) -> Value {
         let known = self.faults.len();
         self.depth += 1;
         let value = self.value(value);

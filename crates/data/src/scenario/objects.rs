@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use theatrum_core::value::{self, Sieve, Table, Value, json};
-use theatrum_core::{Fault, Handle, Link, MAX_OBJECTS, Object, Step, World};
+use theatrum_core::{Fault, Handle, Link, MAX_OBJECTS, Object, PathStep, World};
 use theatrum_geo::{DVec3, LatLon, Position};
 
 use super::lists::List;
@@ -149,7 +149,7 @@ pub(super) fn stand_in_places(near: LatLon) -> Table {
 fn link(written: &Table, handle: Handle, world: &mut World) -> Result<(), Fault> {
     let outlives = value::optional(written, "outlives_owner")?.unwrap_or(false);
     let owner = value::optional::<&str>(written, "owner")?.map(Link::owned_by);
-    let owner = owner.map(|link| if outlives { link.outliving_owner() } else { link });
+    let owner = owner.map(|link| if outlives { link.outlives_owner() } else { link });
     let unit = value::optional::<&str>(written, "parent")?.map(Link::member_of);
     for (key, link) in [("owner", owner), ("parent", unit)] {
         link.map_or(Ok(()), |link| world.link(handle, link))
@@ -159,7 +159,7 @@ fn link(written: &Table, handle: Handle, world: &mut World) -> Result<(), Fault>
 }
 
 impl Listed<'_> {
-    fn place(&self) -> [Step; 2] {
+    fn place(&self) -> [PathStep; 2] {
         [self.list.key.into(), self.index.into()]
     }
 
@@ -279,7 +279,7 @@ impl Listed<'_> {
         }
         let created = value::read(&request.into()).and_then(|request| Ok(world.create(request)?));
         created.map_err(|fault| match (fault.path(), text(written, "at")) {
-            ([Step::Key(key)], Some(name))
+            ([PathStep::Key(key)], Some(name))
                 if value::same_key(key, "at") && is_no_position(name) =>
             {
                 world.find(name).err().map_or(fault, |unknown| unknown.under("at"))

@@ -1,7 +1,7 @@
 //! `--set KEY=VALUE`: changing a scenario without editing its file.
 
 use theatrum_core::value::{self, MAX_DEPTH, Table, Value, json, same_key};
-use theatrum_core::{Fault, Step};
+use theatrum_core::{Fault, PathStep};
 
 use crate::document::parse_value;
 
@@ -10,7 +10,7 @@ const TEXTS: [&str; 8] =
     ["name", "description", "designation", "symbol", "parent", "owner", "route", "feature"];
 
 /// Makes one change, and returns the places that it set.
-pub(super) fn apply(change: &str, scenario: &mut Table) -> Result<Vec<Vec<Step>>, Fault> {
+pub(super) fn apply(change: &str, scenario: &mut Table) -> Result<Vec<Vec<PathStep>>, Fault> {
     let (mut steps, written) = split(change)?;
     let parameters = value::entry(scenario, "parameters").and_then(Value::as_object);
     let parameters: Vec<&str> =
@@ -85,15 +85,16 @@ fn set(
     target: &mut Value,
     steps: &[String],
     value: &Value,
-    place: &mut Vec<Step>,
-    places: &mut Vec<Vec<Step>>,
+    place: &mut Vec<PathStep>,
+    places: &mut Vec<Vec<PathStep>>,
 ) -> Result<(), Fault> {
     let Some((step, rest)) = steps.split_first() else {
         *target = value.clone();
         places.push(place.clone());
         return Ok(());
     };
-    let under = |key: &str| matches!(place.last(), Some(Step::Key(last)) if same_key(last, key));
+    let under =
+        |key: &str| matches!(place.last(), Some(PathStep::Key(last)) if same_key(last, key));
     match &*target {
         // A position in words takes a height as a table.
         Value::String(text) if under("at") && ["alt", "agl"].contains(&&*step.to_lowercase()) => {
@@ -102,7 +103,7 @@ fn set(
         Value::Object(table) if under("set") => *target = value::nest_dotted_keys(table)?.into(),
         _ => {}
     }
-    let members: Vec<(Step, &mut Value)> = match target {
+    let members: Vec<(PathStep, &mut Value)> = match target {
         Value::Object(table) => {
             let key = table.keys().find(|key| same_key(key, step)).unwrap_or(step).clone();
             let is_list = same_key(&key, "plan")

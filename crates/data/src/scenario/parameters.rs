@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use theatrum_core::value::{self, Table, Value, same_key};
-use theatrum_core::{Fault, Step};
+use theatrum_core::{Fault, PathStep};
 
 use crate::report::MOST_FAULTS;
 
@@ -31,7 +31,7 @@ struct Filler<'a> {
 }
 
 impl<'a> Filler<'a> {
-    fn fill_member(&mut self, step: &dyn Fn() -> Step, value: &mut Value) {
+    fn fill_member(&mut self, step: &dyn Fn() -> PathStep, value: &mut Value) {
         let known = self.faults.len();
         match value {
             Value::Object(table) => {

@@ -1,7 +1,7 @@
 //! Keys of a scenario's objects that stand for overrides of their definitions.
 
 use theatrum_core::value::{self, Table, Value, json};
-use theatrum_core::{Fault, Step};
+use theatrum_core::{Fault, PathStep};
 
 use super::order::text;
 
@@ -47,8 +47,9 @@ pub(super) fn expand_in_plan(mut plan: Value) -> Value {
 /// Blames a shorthand for a fault in what it stands for.
 pub(super) fn blame(fault: Fault, written: &Table) -> Fault {
     let is_its = |(key, path): &&(&str, &[&str])| {
-        let place: Vec<Step> = ["set"].iter().chain(*path).map(|step| Step::from(*step)).collect();
-        value::entry(written, key).is_some() && Step::leads_through(fault.path(), &place)
+        let place: Vec<PathStep> =
+            ["set"].iter().chain(*path).map(|step| PathStep::from(*step)).collect();
+        value::entry(written, key).is_some() && PathStep::leads_through(fault.path(), &place)
     };
     match SHORTHANDS.iter().find(is_its) {
         Some((key, _)) => fault.at(vec![(*key).into()]),

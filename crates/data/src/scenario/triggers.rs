@@ -1,7 +1,7 @@
 //! Triggers, which are hidden objects with a plan of one `when`, and what plans promise for later.
 
 use theatrum_core::value::{self, Table, Value, json, same_key};
-use theatrum_core::{Fault, Handle, Step, World};
+use theatrum_core::{Fault, Handle, PathStep, World};
 
 use super::order::text;
 
@@ -20,7 +20,7 @@ pub(super) fn arm(written: &Table, trigger: Handle, world: &mut World) -> Result
         path.iter_mut()
             .take(1)
             .filter(|key| **key == "condition".into())
-            .for_each(|key| *key = Step::from("when"));
+            .for_each(|key| *key = PathStep::from("when"));
         fault.at(path)
     })
 }

@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 use std::ops::Range;
 
 use theatrum_core::value::{self, Table, Value, same_key};
-use theatrum_core::{Fault, Step};
+use theatrum_core::{Fault, PathStep};
 
 use super::node::{Form, Node};
 use super::references::{rename_in, rename_in_measures};
@@ -54,7 +54,7 @@ impl<'a> Draft<'a> {
     fn locate(&self, list: &str, index: usize) -> (usize, usize) {
         let found = find_part(&self.script.parts, &[list.into(), index.into()]);
         match found.as_ref().map(|(part, path)| (*part, &path[..])) {
-            Some((part, [_, Step::Index(index)])) => (part, *index),
+            Some((part, [_, PathStep::Index(index)])) => (part, *index),
             _ => (0, index),
         }
     }

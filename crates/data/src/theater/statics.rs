@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::de::DeserializeOwned;
 use theatrum_core::value::{self, Sieve, Table, json};
-use theatrum_core::{Error, Fault, Handle, Link, MAX_OBJECTS, NewObject, ObjectKind, Step, World};
+use theatrum_core::{
+    Error, Fault, Handle, Link, MAX_OBJECTS, NewObject, ObjectKind, PathStep, World,
+};
 
 use super::layout::{Feature, Group, GroupFile, Objective, Place};
 use crate::document::{Document, sift, tables_under, within};
@@ -15,7 +17,7 @@ use crate::{Archives, Report, Section};
 struct Written {
     feature: Feature,
     file: Option<String>,
-    place: Vec<Step>,
+    place: Vec<PathStep>,
 }
 
 struct GroupSource {
@@ -85,7 +87,7 @@ impl<'a> Statics<'a> {
 
     fn read_groups(
         &mut self,
-        objective: (&Table, &[Step]),
+        objective: (&Table, &[PathStep]),
         faults: &mut Vec<Fault>,
     ) -> Vec<(Group, Vec<Written>)> {
         let mut groups = Vec::new();
@@ -189,7 +191,7 @@ fn create_objective(
 }
 
 fn read<T: DeserializeOwned>(
-    at: (&Table, &[Step]),
+    at: (&Table, &[PathStep]),
     stand_ins: value::Value,
     faults: &mut Vec<Fault>,
 ) -> Option<T> {
@@ -198,7 +200,7 @@ fn read<T: DeserializeOwned>(
 }
 
 fn read_features(
-    group: (&Table, &[Step]),
+    group: (&Table, &[PathStep]),
     file: Option<&str>,
     faults: &mut Vec<Fault>,
 ) -> Vec<Written> {
@@ -229,8 +231,8 @@ fn request_for(feature: &Feature) -> NewObject {
 
 /// A feature's sizes reach its definition as overrides, but were written as keys of its own.
 fn blame_size(fault: Fault) -> Fault {
-    let structure = ["set", "components", "structure"].map(Step::from);
-    match fault.path().strip_prefix(&structure).map(<[Step]>::to_vec) {
+    let structure = ["set", "components", "structure"].map(PathStep::from);
+    match fault.path().strip_prefix(&structure).map(<[PathStep]>::to_vec) {
         Some(key) => fault.at(key),
         None => fault,
     }

@@ -31,6 +31,7 @@ impl SightPoint {
 
     /// A point whose two forms are already known, which saves converting. They must agree.
     #[inline]
+    #[doc(hidden)]
     pub fn from_parts(position: DVec3, place: Geodetic) -> SightPoint {
         SightPoint { position, place }
     }

@@ -110,6 +110,7 @@ pub trait Terrain: Send + Sync {
 
 /// Who may be at a place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Cover {
     /// For ground vehicles.
     Land,

@@ -19,6 +19,7 @@ pub use quantity::{Acceleration, Angle, Length, Seconds, Speed, TurnRate};
 /// It displays as the cause and the remedy on a line each, so that the two can be told apart again
 /// after passing through serde as a message.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct InputError {
     /// What is wrong, on one line.
     pub cause: String,

@@ -18,10 +18,6 @@ pub(crate) use targeting::{Aim, FireControl, IndirectFire, Mission, Verdict};
 use theatrum_core::{Effects, Error, EventKind, Object, Registry, Relation, WorldView};
 pub(crate) use warhead::Warhead;
 
-/// An object fired, at the other object if there is one. The reason names the munition.
-pub const FIRED: EventKind = EventKind::FIRED;
-/// An object's round or missile went off. The other object is what it hit, if anything.
-pub const DETONATED: EventKind = EventKind::DETONATED;
 /// The other object harmed an object, which survives. The reason says how.
 pub const DAMAGED: EventKind = EventKind::new("damaged");
 /// An object was destroyed, by the other object if there is one.

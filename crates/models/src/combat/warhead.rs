@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use theatrum_core::{Fault, Handle, Object, Random, Region, Relation, Round, Tick, WorldView};
+use theatrum_core::{
+    EventKind, Fault, Handle, Object, Random, Region, Relation, Round, Tick, WorldView,
+};
 use theatrum_geo::{DVec3, Length};
 
-use super::{DETONATED, Harm};
+use super::Harm;
 use crate::checks::{chance, length};
 use crate::entity::Incident;
 use crate::sensing::FiredOn;
@@ -96,7 +98,7 @@ impl Warhead {
         object: &mut Tick<'_>,
     ) {
         let world = object.world();
-        let event = object.report(DETONATED).of_round(at, round);
+        let event = object.report(EventKind::DETONATED).of_round(at, round);
         event.reason(if hit.is_some() { "hit" } else { "no hit" }).other = hit;
         event.object = shooter;
         for (victim, harm) in self.strike(at, hit, luck, world) {

@@ -36,6 +36,7 @@ pub trait Task: Default + Serialize + DeserializeOwned + 'static {
 
 /// How a task stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Status {
     /// It goes on.
     Running,

@@ -79,7 +79,7 @@ impl Management {
         outbox: &mut Outbox,
     ) {
         self.answers.drain(..).for_each(|answer| outbox.put(&answer));
-        let is_paused = world.control().is_paused();
+        let is_paused = world.run_control().is_paused();
         if std::mem::replace(&mut self.is_paused, is_paused) == is_paused || !settings.control {
             return;
         }

@@ -60,7 +60,7 @@ impl Participant {
     ) -> Self {
         // Without UUIDs an engine could not tell its own scenery from the lead's.
         settings.extras |= portion.is_some();
-        let (site, application) = world.application();
+        let (site, application) = world.dis_app();
         let (application, mut intake) =
             (Application(site, application), Intake::new(settings.clone()));
         let has_own_objects = world.published().next().is_some();

@@ -18,7 +18,6 @@ const MOST_NAMES_COMPARED: usize = 20_000;
 
 /// What one object did, and what was done to it.
 #[derive(Serialize, ToSchema)]
-#[schema(as = History)]
 pub struct ObjectHistory {
     object: Party,
     /// In the order of their times.

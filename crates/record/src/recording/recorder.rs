@@ -120,7 +120,7 @@ impl Recorder {
         self.note_inputs_and_turnover(world)?;
         let is_keyframe = frame >= self.next_keyframe;
         // A paused run may be left at any time.
-        if frame >= self.next_sample || is_keyframe || world.control().is_paused() {
+        if frame >= self.next_sample || is_keyframe || world.run_control().is_paused() {
             self.sample(world)?;
         }
         if frame >= self.next_check || is_keyframe {

@@ -32,7 +32,7 @@ pub(super) struct Upload {
 #[utoipa::path(
     post,
     path = "/api/v1/uploads/{name}",
-    operation_id = "upload",
+    operation_id = "uploadFile",
     tag = "editing",
     params(("name" = String, Path, description = "The file's name, with no folder.")),
     request_body(content = String, content_type = "application/octet-stream"),

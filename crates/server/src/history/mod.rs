@@ -115,7 +115,7 @@ async fn report(State(link): State<Link>) -> Result<Json<DebriefReport>, Failure
 #[utoipa::path(
     get,
     path = "/api/v1/debrief/objects/{id}",
-    operation_id = "getHistory",
+    operation_id = "getObjectHistory",
     tag = "history",
     params(("id" = String, Path, description = "A UUID or a name.")),
     responses(

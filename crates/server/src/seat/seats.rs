@@ -79,10 +79,10 @@ impl Seats {
             return;
         }
         let world = host.world();
-        let is_still = world.control().is_paused() || world.is_held();
+        let is_still = world.run_control().is_paused() || world.is_held();
         let achieved = self.achieved_speed;
         let is_met = |asked: &f64| achieved == 0.0 || achieved > 0.9 * asked;
-        let speed = world.control().pace().factor().filter(is_met).unwrap_or(achieved);
+        let speed = world.run_control().pace().factor().filter(is_met).unwrap_or(achieved);
         let clock = (world.frame(), if is_still { 0.0 } else { speed });
         let is_due = |(last, at): (_, Instant)| last != clock && at.elapsed() >= LEAST_GAP;
         if !std::mem::take(&mut self.has_news) && !self.reported.is_none_or(is_due) {

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use theatrum_core::value::{Value, json};
-use theatrum_core::{Event, Object, Uuid, WorldView};
+use theatrum_core::{Event, EventKind, Object, Uuid, WorldView};
 use theatrum_geo::{DVec3, Geodetic, normal_at};
-use theatrum_models::{DETONATED, FIRED, Profile, blast_radius};
+use theatrum_models::{Profile, blast_radius};
 use theatrum_record::rounded;
 
 use super::id_of;
@@ -39,7 +39,7 @@ enum Kind {
 impl Effect {
     fn of(event: &Event, number: u64, time: f64, world: &WorldView) -> Option<Self> {
         let (mut place, round) = (event.position()?, event.round());
-        let kind = if event.kind == FIRED {
+        let kind = if event.kind == EventKind::FIRED {
             let shooter = world.get(event.object);
             // Other simulators often give no range, which leaves the place at the muzzle.
             if let (None, Some(target)) = (round, event.other.and_then(|other| world.get(other))) {
@@ -90,7 +90,9 @@ pub(super) struct Effects {
 impl Effects {
     pub fn log(&mut self, events: &[Event], time: f64, world: &WorldView) {
         let room = MOST_KEPT - (self.count - self.published) as usize;
-        let shots = events.iter().filter(|event| [FIRED, DETONATED].contains(&event.kind));
+        let shots = events
+            .iter()
+            .filter(|event| [EventKind::FIRED, EventKind::DETONATED].contains(&event.kind));
         for event in shots.take(room) {
             self.count += 1;
             self.latest.extend(Effect::of(event, self.count, time, world));

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use theatrum_core::value::{Value, json};
-use theatrum_core::{Event, Handle, WorldView};
+use theatrum_core::{Event, EventKind, Handle, WorldView};
 use theatrum_geo::Geodetic;
-use theatrum_models::{DETECTED, DETONATED, LOST, TASK_FAILED};
+use theatrum_models::{DETECTED, LOST, TASK_FAILED};
 use theatrum_record::{NamedEvent, rounded};
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ impl Editor {
             return self.is_first_sighting(event, world) == Some(true);
         }
         let is_routine = event.task == Some("keep-station") && event.kind != TASK_FAILED;
-        !is_routine && ![LOST, DETONATED].contains(&event.kind)
+        !is_routine && ![LOST, EventKind::DETONATED].contains(&event.kind)
     }
 
     fn is_first_sighting(&mut self, event: &Event, world: &WorldView) -> Option<bool> {

@@ -155,7 +155,7 @@ impl Publisher {
             }
             return;
         }
-        let is_paused = world.control().is_paused() || world.is_held();
+        let is_paused = world.run_control().is_paused() || world.is_held();
         let state = if is_paused { ClockState::Paused } else { ClockState::Running };
         let clock = clock(world, state, achieved_speed);
         // Remote objects move on while our clock stands.
@@ -238,7 +238,7 @@ fn hello(world: &WorldView, visual_radius: f64, run: u64) -> Arc<str> {
 }
 
 fn clock(world: &World, state: ClockState, achieved_speed: f64) -> Clock {
-    let asked_speed = world.control().pace().factor().unwrap_or(0.0) as f32;
+    let asked_speed = world.run_control().pace().factor().unwrap_or(0.0) as f32;
     Clock {
         state,
         time: world.time(),

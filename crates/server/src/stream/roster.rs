@@ -56,7 +56,7 @@ impl Member {
             "name": identity.name(),
             "kind": identity.object_type().kind(),
             "force": identity.force(),
-            "entity_type": identity.object_type(),
+            "type": identity.object_type(),
             "type_name": labels::type_name(identity),
             "definition": identity.definition().path(),
             "symbol": labels::symbol(identity, self.has_stand_in_symbol),

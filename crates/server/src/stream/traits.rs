@@ -23,7 +23,7 @@ pub(super) struct Traits {
     #[serde(skip_serializing_if = "Option::is_none")]
     engaging: Option<Uuid>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    echelon: Option<String>,
+    echelon_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     strength: Option<Strength>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -93,7 +93,7 @@ impl Traits {
         carrier: None,
         attached_to: None,
         engaging: None,
-        echelon: None,
+        echelon_id: None,
         strength: None,
         parts: Vec::new(),
         beams: Vec::new(),
@@ -118,7 +118,7 @@ impl Traits {
             carrier: id(object.parent(Relation::Embarkation)),
             attached_to: id(object.parent(Relation::Attachment)),
             engaging: id(object.get::<Activity>().and_then(|activity| activity.engaging)),
-            echelon: is_in_tree.then(|| object.echelon_id().to_owned()),
+            echelon_id: is_in_tree.then(|| object.echelon_id().to_owned()),
             strength: object.get::<Strength>().copied().map(|mut strength| {
                 strength.extent = strength.extent.round();
                 strength

@@ -25,6 +25,7 @@ pub(super) struct Lookout {
 
 /// What can be seen from one place.
 #[derive(Serialize, ToSchema)]
+#[schema(as = Sight)]
 pub(super) struct Fan {
     /// How many rays there are, evenly spaced clockwise from north.
     bearings: usize,

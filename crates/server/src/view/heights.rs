@@ -74,7 +74,7 @@ fn sample(surface: &Surface, z: u32, x: u32, y: u32) -> Vec<u8> {
     let covers = spots.iter().zip(&places).map(|(spot, place)| match spot.cover {
         Cover::Water => WATER,
         Cover::Open if surface.terrain().height(*place).is_none() => OUTSIDE,
-        Cover::Land | Cover::Open => LAND,
+        _ => LAND,
     });
     heights.chain(covers).collect()
 }

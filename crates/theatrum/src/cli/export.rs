@@ -24,12 +24,12 @@ pub(super) struct Options {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Simulated time between the tracks' samples
-    #[arg(long, alias = "tracks-every", value_name = "SECONDS", default_value = "1", value_parser = values::period)]
-    every: f64,
+    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = values::period)]
+    tracks_every: f64,
 }
 
 pub(super) fn run(builder: &SimulationBuilder, options: &Options) -> Result<(), Diagnostics> {
-    let Options { recording: input, output, every } = options;
+    let Options { recording: input, output, tracks_every: every } = options;
     let format = format_of(output, input).map_err(|fault| in_file(fault, Some(output)))?;
     refuse_other_files(input).map_err(|fault| in_file(fault, Some(input)))?;
     check_replaceable(output).map_err(|error| unwritable(output, &error))?;

@@ -19,7 +19,7 @@ pub(super) struct Options {
     #[arg(short, long, value_name = "SCENARIO")]
     output: PathBuf,
     /// An elevation file or a folder of them; may be repeated [default: flat ground]
-    #[arg(long, value_name = "FILE_OR_FOLDER")]
+    #[arg(long, value_name = "FILE")]
     terrain: Vec<PathBuf>,
     /// Puts every point on the surface, so that an aircraft can follow a hike at its own altitude
     #[arg(long)]

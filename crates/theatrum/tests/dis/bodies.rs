@@ -13,8 +13,7 @@ fn engines_share_robots_whose_shapes_and_motion_cross_and_which_feel_each_other(
         [[entity]]\nname = 'Wall'\ntype = 'sim:bodies.wall'\nat = { east = 9, north = 0 }";
     let ether = Ether::new();
     let [mut ours, mut theirs] = [("friendly", 2), ("neutral", 3)].map(|(force, application)| {
-        let builder =
-            Simulation::builder().threads(1).application(1, application).own(force).peers(1);
+        let builder = Simulation::builder().threads(1).dis_app(1, application).own(force).peers(1);
         ether.join(builder.load_toml(scenario).unwrap())
     });
     let logs = ether.run(&mut [&mut ours, &mut theirs], 6.0);

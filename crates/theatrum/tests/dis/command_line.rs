@@ -231,7 +231,7 @@ fn engines_share_a_port_by_broadcast_and_by_multicast() {
         let address = free_address().replace("127.0.0.1", host);
         let mut engines = [1, 2].map(|application| {
             let builder =
-                Simulation::builder().application(1, application).set("dis.interface", "127.0.0.1");
+                Simulation::builder().dis_app(1, application).set("dis.interface", "127.0.0.1");
             let mut engine = builder
                 .set("dis.listen", &address)
                 .set("dis.send", &address)

@@ -56,10 +56,10 @@ impl Ether {
 
     /// Winds the clock by a frame of the first, and gives each its turn as the command line would.
     pub fn tick(&self, engines: &mut [&mut Simulation]) {
-        let speed = engines[0].control().pace().factor().unwrap();
+        let speed = engines[0].run_control().pace().factor().unwrap();
         self.state().now += engines[0].dt() / speed;
         for engine in engines {
-            if engine.is_held() || engine.control().is_paused() {
+            if engine.is_held() || engine.run_control().is_paused() {
                 engine.exchange()
             } else {
                 engine.step()
@@ -168,7 +168,7 @@ pub fn field(builder: SimulationBuilder, scenario: &str) -> Simulation {
 impl Exercise {
     pub fn new(scenario: &str) -> Self {
         let ether = Ether::new();
-        let engine = ether.join(field(Simulation::builder().application(1, 1), scenario));
+        let engine = ether.join(field(Simulation::builder().dis_app(1, 1), scenario));
         let mut exercise = Self { ether, engine, version: 7, log: Vec::new() };
         exercise.run(0.1);
         exercise

@@ -11,8 +11,7 @@ fn others_see_an_aircraft_that_a_person_flies_with_its_gear_and_stores() {
         [[entity]]\nname = 'Post'\ntype = 'sim:vehicles.ground.truck'\nforce = 'neutral'\nat = '0, 0'";
     let ether = Ether::new();
     let [mut ours, mut theirs] = [("friendly", 2), ("neutral", 3)].map(|(force, application)| {
-        let builder =
-            Simulation::builder().threads(1).application(1, application).own(force).peers(1);
+        let builder = Simulation::builder().threads(1).dis_app(1, application).own(force).peers(1);
         ether.join(builder.load_toml(scenario).unwrap())
     });
     for (gear, down) in [(true, 1.0), (false, 0.0)] {

@@ -35,7 +35,7 @@ fn damaged_traffic_is_counted_with_few_warnings_and_the_frames_go_on() {
     ];
     let ether = Ether::new();
     let mut source =
-        ether.join(field(theatrum::Simulation::builder().application(7, 7), &objects.concat()));
+        ether.join(field(theatrum::Simulation::builder().dis_app(7, 7), &objects.concat()));
     ether.run(&mut [&mut source], 30.0);
     let samples = std::mem::take(&mut ether.state().sent);
 

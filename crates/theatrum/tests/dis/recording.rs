@@ -7,7 +7,7 @@ use crate::ether::Ether;
 use crate::support::{self, small, succeed, summary, tree};
 
 fn engine(force: &str, application: u16) -> Simulation {
-    let builder = Simulation::builder().threads(1).set("rate", 10).application(1, application);
+    let builder = Simulation::builder().threads(1).set("rate", 10).dis_app(1, application);
     builder.own(force).peers(1).load("sim:scenarios.demo").unwrap()
 }
 

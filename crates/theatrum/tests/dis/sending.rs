@@ -243,8 +243,8 @@ fn a_great_many_entities_spread_over_applications_frames_and_bundles() {
 
 fn pair(scenario: &str) -> (Ether, Simulation, Simulation) {
     let ether = Ether::new();
-    let ours = ether.join(field(Simulation::builder().application(1, 1), scenario));
-    let theirs = ether.join(field(Simulation::builder().application(1, 2), ""));
+    let ours = ether.join(field(Simulation::builder().dis_app(1, 1), scenario));
+    let theirs = ether.join(field(Simulation::builder().dis_app(1, 2), ""));
     (ether, ours, theirs)
 }
 
@@ -349,7 +349,7 @@ fn a_renaming_is_followed_and_another_engine_with_the_same_numbers_is_not() {
     assert_eq!((names(&theirs), starting(&log, "warning")), (vec!["Renamed".into()], vec![]));
 
     let mut twin = ether.join(field(
-        Simulation::builder().application(1, 1),
+        Simulation::builder().dis_app(1, 1),
         &actor("Twin", TRUCK, "friendly", (9, 0), ""),
     ));
     let log = ether.run(&mut [&mut ours, &mut theirs, &mut twin], 20.0).remove(1);

@@ -11,7 +11,7 @@ use crate::support::{TANK, TRUCK, actor, assert_near, says};
 const ACTORS: [ObjectKind; 2] = [ObjectKind::Entity, ObjectKind::Unit];
 
 fn owning(force: &str, application: u16, peers: usize) -> SimulationBuilder {
-    Simulation::builder().threads(1).application(1, application).own(force).peers(peers)
+    Simulation::builder().threads(1).dis_app(1, application).own(force).peers(peers)
 }
 
 fn demo(ether: &Ether) -> [Simulation; 2] {
@@ -61,7 +61,8 @@ pub fn assert_pictured(
             engine.time()
         );
         let turn = degrees_between(&last, now)
-            + copy.get::<theatrum::Reckoning>().unwrap().spin.length().to_degrees() * engine.dt();
+            + copy.get::<theatrum::connection::Reckoning>().unwrap().spin.length().to_degrees()
+                * engine.dt();
         assert!(
             degrees <= 3.001 + turn,
             "{} is {degrees} degrees off at {}",
@@ -145,7 +146,7 @@ fn with_a_fifth_of_datagrams_lost_late_and_doubled_they_converge_and_a_killed_en
     blue.apply(Command::Pause).unwrap();
     ether.run(&mut [&mut blue, &mut red], 40.0);
     for (engine, peer) in [(&blue, &red), (&red, &blue)] {
-        assert!(engine.control().is_paused());
+        assert!(engine.run_control().is_paused());
         assert_eq!(
             peer.objects().filter(|object| object.identity().is_remote()).count(),
             actors(engine).count()
@@ -160,7 +161,7 @@ fn with_a_fifth_of_datagrams_lost_late_and_doubled_they_converge_and_a_killed_en
     ether.state().dead.push(0);
     ether.run(&mut [&mut red], 13.0);
     assert!(red.objects().all(|object| !object.identity().is_remote()));
-    assert!(!red.control().is_paused() && red.network_status()[0]["sharing"]["leads"] == true);
+    assert!(!red.run_control().is_paused() && red.network_status()[0]["sharing"]["leads"] == true);
 }
 
 const SHARED: &str = r#"

@@ -1,12 +1,13 @@
 use std::sync::mpsc;
 
+use theatrum::connection::{News, Outgoing, RemoteState};
 use theatrum::geo::{Attitude, Geodetic, LatLon};
 use theatrum::models::{Contacts, Radio};
 use theatrum::*;
 
 fn joined(builder: SimulationBuilder) -> [Simulation; 2] {
     let [mut a, mut b] =
-        [1, 2].map(|application| builder.clone().application(1, application).empty().unwrap());
+        [1, 2].map(|application| builder.clone().dis_app(1, application).empty().unwrap());
     let (one, other) = MemoryConnection::pair();
     a.connect(one);
     b.connect(other);
@@ -82,7 +83,7 @@ fn only_objects_with_the_flag_and_a_network_interface_go_out_and_routes_go_whole
 #[test]
 fn each_connection_keeps_its_own_objects_and_takes_them_with_it() {
     let [mut hub, mut left] = joined(Simulation::builder());
-    let mut right = Simulation::builder().application(1, 3).empty().unwrap();
+    let mut right = Simulation::builder().dis_app(1, 3).empty().unwrap();
     let (one, other) = MemoryConnection::pair();
     let to_right = hub.connect(one);
     right.connect(other);
@@ -158,7 +159,7 @@ fn warnings(fixture: &Fixture) -> Vec<String> {
 fn an_unknown_type_gets_the_nearest_definition_and_no_uuid_gets_one_from_its_identity() {
     let uuids = [0, 5].map(|frames_late| {
         let (mut fixture, network) = scripted();
-        (0..frames_late).for_each(|_| _ = (fixture.spawn(truck("")), fixture.step()));
+        (0..frames_late).for_each(|_| _ = (fixture.create(truck("")), fixture.step()));
         network.send(state("7:7:7", |_| {})).unwrap();
         fixture.step();
         fixture.assert_repeats();
@@ -172,7 +173,7 @@ fn an_unknown_type_gets_the_nearest_definition_and_no_uuid_gets_one_from_its_ide
 #[test]
 fn a_second_claim_to_an_identity_is_ignored_with_one_warning_that_names_both() {
     let (mut fixture, network) = scripted();
-    fixture.spawn(truck("Local"));
+    fixture.create(truck("Local"));
     let claim = |id, name: &str, uuid| {
         state(id, |state| {
             (state.name, state.uuid, state.kinematics.velocity.x) =
@@ -230,8 +231,8 @@ fn bad_news_is_left_out_with_a_warning_and_a_broken_connection_stops_the_run() {
 
 #[test]
 fn reconnecting_at_once_brings_back_objects_that_stand_still() {
-    let [mut here, mut there] = [1, 2]
-        .map(|application| Simulation::builder().application(1, application).empty().unwrap());
+    let [mut here, mut there] =
+        [1, 2].map(|application| Simulation::builder().dis_app(1, application).empty().unwrap());
     there.create(truck("Parked")).unwrap();
     for _ in 0..2 {
         let (one, other) = MemoryConnection::pair();

@@ -111,7 +111,7 @@ fn tracks_and_events_are_those_that_the_run_wrote() {
         succeed(folder, &["export", "run.mcap", "-o", output]);
         assert_eq!(read(folder, output), read(folder, original));
     }
-    succeed(folder, &["export", "run.mcap", "-o", "out.csv", "--every", "10 s"]);
+    succeed(folder, &["export", "run.mcap", "-o", "out.csv", "--tracks-every", "10 s"]);
     let mut times: Vec<f64> = rows(&folder.join("out.csv")).iter().map(|row| row.time).collect();
     times.dedup();
     assert_eq!(times, [0.0, 10.0, 20.0]);

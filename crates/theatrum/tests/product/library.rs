@@ -120,14 +120,15 @@ fn sensors_see_what_is_sensed_whether_or_not_it_is_drawn() {
     let builder = Simulation::builder().index_only(!Predicate::force([Force::Neutral]));
     let mut fixture = Fixture::new(builder);
     let near = |path: &str| NewObject::new(path).at(LatLon::new(0.0, 0.0001));
-    let observer = fixture.spawn(NewObject::new("sim:vehicles.ground.truck").at(LatLon::default()));
-    let lamp = fixture.spawn(near("sim:base.entity").set("drawn", false));
-    fixture.spawn(near("sim:base.entity").set("sensed", false));
-    fixture.spawn(near("sim:base.entity").force(Force::Neutral));
+    let observer =
+        fixture.create(NewObject::new("sim:vehicles.ground.truck").at(LatLon::default()));
+    let lamp = fixture.create(near("sim:base.entity").set("drawn", false));
+    fixture.create(near("sim:base.entity").set("sensed", false));
+    fixture.create(near("sim:base.entity").force(Force::Neutral));
     for (name, shape) in
         ["disc", "ring", "arrow", "line", "box", "sphere", "text"].map(|name| (name, json!(name)))
     {
-        let marker = fixture.spawn(near(&format!("sim:markers.{name}")));
+        let marker = fixture.create(near(&format!("sim:markers.{name}")));
         let marker = fixture.component::<Marker>(marker);
         assert_eq!((json!(marker.shape), marker.unlit), (shape, name == "disc"));
     }
@@ -174,10 +175,19 @@ impl Behaviour for Leaky {
 }
 
 #[test]
+fn a_fixture_repeats_the_scenario_that_it_was_given() {
+    let scenario = "format = 1\nterrain.engine = 'flat'\n[[waypoint]]\nname = 'Gate'\nat = '1, 2'";
+    let mut fixture = Fixture::with_scenario(Simulation::builder(), scenario);
+    fixture.run_for(0.1);
+    assert!(fixture.by_name("Gate").is_some());
+    fixture.assert_repeats();
+}
+
+#[test]
 #[should_panic(expected = "did not repeat")]
 fn the_fixture_catches_a_behaviour_that_does_not_repeat() {
     let mut fixture = Fixture::new(Simulation::builder().behaviour::<Leaky>("leaky").unwrap());
-    fixture.spawn_with(json!("leaky"));
+    fixture.create_with(json!("leaky"));
     fixture.run_for(0.1);
     fixture.assert_repeats();
 }

@@ -62,7 +62,7 @@ fn first_traits_come_before_the_first_frame_and_later_ones_replace_them() {
     viewer.read_until(|_| true);
     assert_eq!(viewer.texts[0]["post_spacing"], Value::Null);
     let tank = viewer.traits("P-2");
-    assert_eq!((&tank["unit"], &tank["echelon"]), (&viewer.added("P")["id"], &json!("2/P")));
+    assert_eq!((&tank["unit"], &tank["echelon_id"]), (&viewer.added("P")["id"], &json!("2/P")));
     assert_eq!(tank["parts"][1]["mounted_on"], "turret");
     assert!(tank["rings"].as_array().unwrap().iter().any(|ring| ring["radius"] == 3000.0));
     assert!(tank.get("appearance").is_none() && tank.get("contacts").is_none());

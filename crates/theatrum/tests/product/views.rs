@@ -286,7 +286,7 @@ fn the_openapi_description_has_these_routes_and_their_keys() {
     };
     for (schema, answer) in [
         ("Ground", served.get("/ground?lat=1&lon=1")),
-        ("Fan", served.get("/sight?lat=1&lon=1")),
+        ("Sight", served.get("/sight?lat=1&lon=1")),
         ("Knowledge", served.get("/knowledge/other")),
         ("Definition", served.get("/definitions")[0].take()),
         ("Visuals", served.get("/visuals")),

@@ -1,6 +1,6 @@
 use theatrum::geo::{Geodetic, LatLon};
-use theatrum::models::{ArticulatedPart, DETONATED, Kills, Resources};
-use theatrum::{Damage, Force, NewObject, Simulation, json};
+use theatrum::models::{ArticulatedPart, Kills, Resources};
+use theatrum::{Damage, EventKind, Force, NewObject, Simulation, json};
 
 use crate::support::*;
 
@@ -216,7 +216,7 @@ fn shells_fall_round_their_aim_with_its_dispersion_after_their_flight_until_none
                 simulation
                     .events()
                     .iter()
-                    .filter(|event| event.kind == DETONATED)
+                    .filter(|event| event.kind == EventKind::DETONATED)
                     .map(|event| Geodetic::from_geocentric(event.position().unwrap())),
             );
         },

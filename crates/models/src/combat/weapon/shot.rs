@@ -2,11 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use theatrum_core::{Handle, NewObject, Random, Round, Tick};
+use theatrum_core::{EventKind, Handle, NewObject, Random, Round, Tick};
 use theatrum_geo::{Attitude, DVec3, Geodetic, LocalFrame, Position, SightPoint, normal_at};
 
 use super::{Fire, Flying, Settings, Weapon};
-use crate::combat::FIRED;
 use crate::combat::guidance::Homing;
 use crate::combat::targeting::{FireControl, Gunner};
 use crate::equipment::Resources;
@@ -84,7 +83,7 @@ impl Weapon {
             }
         }
         let round = settings.round(world).map(|round| Round { projectile, ..round });
-        let event = object.report(FIRED).of_round(place, round);
+        let event = object.report(EventKind::FIRED).of_round(place, round);
         event.reason(settings.resource().to_owned()).other = self.target;
         spend(settings.resource(), object);
         if let Some(target) = target.filter(|_| settings.fire != Fire::Indirect) {

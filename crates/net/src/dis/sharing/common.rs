@@ -47,7 +47,7 @@ impl Common {
             .filter(|(name, signal)| signal.value && !world.is_raised(name))
             .map(|(name, _)| (name.clone(), false));
         let raised = world
-            .raised_signals()
+            .signals()
             .filter(|name| self.signals.get(*name).is_none_or(|signal| !signal.value));
         let changes: Vec<_> = lowered.chain(raised.map(|name| (name.to_owned(), true))).collect();
         let has_changed = !changes.is_empty();
@@ -56,7 +56,7 @@ impl Common {
                 .insert(name.clone(), Latest::after(self.signals.get(&name), us, is_raised));
         }
         // The lead's pace is the first for all.
-        let pace = (world.control().is_paused(), world.control().pace());
+        let pace = (world.run_control().is_paused(), world.run_control().pace());
         let has_new_pace = self.clock.map_or(leads, |clock| clock.value != pace);
         if has_new_pace {
             self.clock = Some(Latest::after(self.clock.as_ref(), us, pace));

@@ -137,14 +137,8 @@ impl<'a> Follower<'a> {
     }
 
     fn link(&mut self, name: &str, relation: Relation, parent: Option<&str>) {
-        let link = match relation {
-            Relation::Ownership => Link::owned_by,
-            Relation::Attachment => Link::attached_to,
-            Relation::Embarkation => Link::embarked_on,
-            Relation::Echelon => Link::member_of,
-        };
         self.command(name, |object| match parent {
-            Some(parent) => Command::link(object, link(parent)),
+            Some(parent) => Command::link(object, Link::new(relation, parent)),
             None => Command::unlink(object, relation),
         });
     }

@@ -53,7 +53,7 @@ pub(super) struct Editor {
 impl Editor {
     /// `builder` is what loaded the simulation.
     pub fn new(simulation: Simulation, builder: SimulationBuilder) -> Self {
-        let (site, application) = simulation.application();
+        let (site, application) = simulation.dis_app();
         let builder = match (&simulation.script, &simulation.portion) {
             (None, _) => Err(Fault::new(
                 "a scenario in a packed archive has no text to edit",
@@ -64,7 +64,7 @@ impl Editor {
                 "stop the engines, change it with `theatrum edit`, and give each the same file",
             )),
             // Peers know this simulator by its numbers, which may have been chosen at random.
-            _ => Ok(builder.application(site, application)),
+            _ => Ok(builder.dis_app(site, application)),
         };
         Self::with(simulation, builder)
     }
@@ -82,7 +82,7 @@ impl Editor {
 
     /// Puts the same run at another time in the world's place, and gives the old one back.
     pub fn move_to(&mut self, mut new: World, is_paused: bool) -> World {
-        set_clock(&mut new, self.simulation.control().pace(), is_paused);
+        set_clock(&mut new, self.simulation.run_control().pace(), is_paused);
         (self.is_disturbed, self.has_ended) = (true, false);
         std::mem::replace(&mut self.simulation.world, new)
     }
@@ -235,7 +235,7 @@ impl Editor {
     }
 
     fn replace_world(&mut self, mut new: Simulation, is_paused: Option<bool>) {
-        let (old, control) = (&self.simulation, *self.simulation.control());
+        let (old, control) = (&self.simulation, *self.simulation.run_control());
         set_clock(&mut new, control.pace(), is_paused.unwrap_or(control.is_paused()));
         // Ground that was not read again is still in use.
         new.input_files.extend(old.input_files.iter().cloned());

@@ -105,7 +105,7 @@ impl<'a> MainLoop<'a> {
             && !self.lobby.ends_the_run()
             && !self.outputs.is_unwanted()
         {
-            let (world, control) = (self.world(), *self.world().control());
+            let (world, control) = (self.world(), *self.world().run_control());
             let pace = (!control.is_paused()).then_some(control.pace());
             let wait = pacer.wait(Instant::now(), pace, world.time(), world.dt());
             let nap = if wait == Some(Duration::ZERO) || control.frames_owed() > 0 {

@@ -146,7 +146,8 @@ impl Session {
         let Course::Replay(playback) = &mut self.course else {
             return Err(Fault::new("this run is live, so it cannot seek", "use `rewind`"));
         };
-        let (was_sent, is_paused) = (simulation.is_connected(), simulation.control().is_paused());
+        let (was_sent, is_paused) =
+            (simulation.is_connected(), simulation.run_control().is_paused());
         let world;
         (**playback, world) = playback.seek(frame)?;
         // The old world tells its peers that its objects are gone.

@@ -106,9 +106,9 @@ fn a_manager_pauses_resumes_and_removes_and_is_answered() {
             request: 1,
             ..Stop::default()
         }));
-        assert!(!exercise.engine.control().is_paused(), "that was for another");
+        assert!(!exercise.engine.run_control().is_paused(), "that was for another");
         exercise.say(Pdu::Stop(Stop { addresses: to(everyone), request: 2, ..Stop::default() }));
-        assert_eq!(exercise.engine.control().is_paused(), obeys);
+        assert_eq!(exercise.engine.run_control().is_paused(), obeys);
         exercise.say(Pdu::Start(Start { addresses: to(everyone), request: 3, ..Start::default() }));
         exercise.say(Pdu::CreateEntity(Request {
             addresses: to("1:1:65534".parse().unwrap()),
@@ -116,7 +116,7 @@ fn a_manager_pauses_resumes_and_removes_and_is_answered() {
         }));
         exercise.say(Pdu::RemoveEntity(Request { addresses: to(exercise.id_of("A")), request: 5 }));
         assert_eq!(
-            (exercise.engine.control().is_paused(), exercise.engine.is_empty()),
+            (exercise.engine.run_control().is_paused(), exercise.engine.is_empty()),
             (false, obeys)
         );
         let answer = |(_, pdu)| {

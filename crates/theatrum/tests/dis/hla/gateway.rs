@@ -10,7 +10,7 @@ use crate::ether::{field, starting, state, tank};
 use crate::support::{TANK, TRUCK, actor};
 
 fn on_dis(application: u16) -> SimulationBuilder {
-    Simulation::builder().threads(1).application(1, application).set("rate", 10)
+    Simulation::builder().threads(1).dis_app(1, application).set("rate", 10)
 }
 
 fn gateway(federation: &Federation, scenario: &str) -> Simulation {

@@ -88,7 +88,9 @@ fn a_malformed_attribute_is_counted_and_skipped_and_the_others_are_kept() {
     them.run(0.1);
 
     assert_near(&them.engine, "T1", (30.0, 0.0), 0.01);
-    assert!(them.engine.find("T1").unwrap().is_destroyed() && !them.engine.control().is_paused());
+    assert!(
+        them.engine.find("T1").unwrap().is_destroyed() && !them.engine.run_control().is_paused()
+    );
     assert_eq!(rejected(&status(&them.engine), "malformed"), 4);
     let of_spatial = |warning: &&str| warning.contains("malformed Spatial of GroundVehicle");
     assert_eq!(starting(&them.log, "warning").into_iter().filter(of_spatial).count(), 1);
@@ -190,9 +192,9 @@ fn stop_and_start_are_obeyed_and_with_control_are_sent() {
     let everyone = NetworkId { site: u16::MAX, application: u16::MAX, entity: u16::MAX };
     let addresses = Addresses { from: theirs(0), to: everyone };
     them.send(values_of(Pdu::Stop(Stop { addresses, ..Default::default() })));
-    assert!(them.engine.control().is_paused());
+    assert!(them.engine.run_control().is_paused());
     them.send(values_of(Pdu::Start(Start { addresses, ..Default::default() })));
-    assert!(!them.engine.control().is_paused());
+    assert!(!them.engine.run_control().is_paused());
     for command in [Command::Pause, Command::Resume] {
         them.engine.apply(command).unwrap();
         them.run(0.5);

@@ -70,7 +70,7 @@ impl Federation {
     pub fn join(&self, mut simulation: Simulation) -> Simulation {
         let ((errands, inbox), (outbox, deliveries)) = (channel::<Option<Dispatch>>(), channel());
         let (rti, ether, application) =
-            (self.ambassador(Api::Evolved), self.ether.clone(), simulation.application());
+            (self.ambassador(Api::Evolved), self.ether.clone(), simulation.dis_app());
         let thread = std::thread::spawn(move || {
             let scratch = tempfile::tempdir().unwrap();
             let mut federate =

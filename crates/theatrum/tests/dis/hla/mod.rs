@@ -17,7 +17,7 @@ const EVERYTHING: &str = include_str!("../../../../../tests/dis/everything.toml"
 fn federate(application: u16) -> SimulationBuilder {
     Simulation::builder()
         .threads(1)
-        .application(1, application)
+        .dis_app(1, application)
         .hla_adapter("in memory")
         .set("rate", 10)
 }

@@ -70,7 +70,8 @@ fn nothing_is_left_behind_by_a_replay_or_an_interrupted_export() {
     let said = text(&start("nowhere", &replay).wait_with_output().unwrap().stderr);
     assert!(said.contains("nowhere: ") && said.contains("set TMPDIR"), "{said}");
 
-    let export = start("work", &["export", "long.acmi", "-o", "work/out.csv", "--every", "0.1"]);
+    let export =
+        start("work", &["export", "long.acmi", "-o", "work/out.csv", "--tracks-every", "0.1"]);
     let is_written = |entry: fs::DirEntry| {
         entry.file_name().to_string_lossy().starts_with(".theatrum")
             && entry.metadata().is_ok_and(|about| about.len() > 0)

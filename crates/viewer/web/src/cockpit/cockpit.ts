@@ -123,7 +123,7 @@ export class Cockpit {
     const { mirror, traveller, knowledge } = this.session;
     const isOwn = object.kind === "entity" && !object.remote && object.key >= 0;
     const isFree = mirror.damage(object.slot) !== "destroyed" && !mirror.isAboard(object.slot);
-    const isPlatform = /^[13]:/.test(object.entity_type);
+    const isPlatform = /^[13]:/.test(object.type);
     return (
       isOwn &&
       isFree &&

@@ -46,9 +46,9 @@ const fixed = (value: number, decimals: number) =>
   (Number(value.toFixed(decimals)) || 0).toFixed(decimals);
 
 function vehicleOf({ object, isAfloat }: Body): Vehicle {
-  if (/^1:2:\d+:2[0-5]:/.test(object.entity_type)) return "helicopter";
-  if (object.entity_type.startsWith("1:2:")) return "aeroplane";
-  if (object.entity_type.startsWith("3:")) return "person";
+  if (/^1:2:\d+:2[0-5]:/.test(object.type)) return "helicopter";
+  if (object.type.startsWith("1:2:")) return "aeroplane";
+  if (object.type.startsWith("3:")) return "person";
   return isAfloat ? "boat" : "ground";
 }
 

@@ -16,7 +16,7 @@ export function takesOrders({ kind, remote, key }: Description): boolean {
 export function ordersFor(doer: Description, place: Place, other?: Description): Order[] {
   const hold = { title: "Hold", step: { do: "hold" } };
   if (other?.id === doer.id) {
-    const own = flies(doer.entity_type) ? [{ title: "Take off", step: { do: "take-off" } }] : [];
+    const own = flies(doer.type) ? [{ title: "Take off", step: { do: "take-off" } }] : [];
     return [hold, ...own, { title: "Disembark", step: { do: "disembark" } }];
   }
   const name = other?.name;
@@ -47,7 +47,7 @@ export function ordersFor(doer: Description, place: Place, other?: Description):
     }
     default: {
       const land = order("Land at", "Land here", { do: "land", at: target });
-      return [move, orbit, ...(flies(doer.entity_type) ? [land] : []), fire, hold];
+      return [move, orbit, ...(flies(doer.type) ? [land] : []), fire, hold];
     }
   }
 }

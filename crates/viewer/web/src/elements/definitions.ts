@@ -73,7 +73,7 @@ export function mergeVisuals(...layers: Partial<Visuals>[]): Visuals {
 }
 
 /** What an element definition is chosen by. */
-export type Subject = Pick<Description, "kind" | "entity_type" | "definition"> & {
+export type Subject = Pick<Description, "kind" | "type" | "definition"> & {
   traits?: Traits;
 };
 
@@ -110,7 +110,7 @@ function matches(
   { kind, type, has, definition: path }: ElementDefinition,
   subject: Subject,
 ): boolean {
-  const fields = subject.entity_type.replace(/^unit:/, "").split(":");
+  const fields = subject.type.replace(/^unit:/, "").split(":");
   const pattern = type?.replace(/^unit:/, "").split(":") ?? [];
   const hasPath = path?.endsWith("*")
     ? subject.definition?.startsWith(path.slice(0, -1)) === true

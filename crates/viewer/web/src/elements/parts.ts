@@ -25,7 +25,7 @@ export class PartCatalogue {
   }
 
   partsFor(subject: Subject): Part[] {
-    const key = `${subject.kind} ${subject.entity_type} ${subject.definition} ${featuresOf(subject)}`;
+    const key = `${subject.kind} ${subject.type} ${subject.definition} ${featuresOf(subject)}`;
     const parts =
       this.bySubject.get(key) ?? this.modelSets.flatMap((set) => this.choose(subject, set));
     this.bySubject.set(key, parts);

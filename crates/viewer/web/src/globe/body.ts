@@ -89,7 +89,7 @@ export class Body {
   }
 
   get isAfloat(): boolean {
-    return this.object.entity_type.startsWith(SURFACE_SHIP);
+    return this.object.type.startsWith(SURFACE_SHIP);
   }
 
   /** Sets out for the mirror's state. `simulated` is the seconds since the frame before. */
@@ -105,11 +105,11 @@ export class Body {
   settle(now: number, terrain: Terrain, carriedBy?: number, exact?: Pose): void {
     const { place, heading, pitch, roll } = this.reckoned ?? this.stateAt(now);
     const [latitude, longitude, reported] = exact ? geodetic(exact.origin) : place;
-    const { clamped, kind, entity_type } = this.object;
+    const { clamped, kind, type } = this.object;
     const ground = terrain.heightAt(latitude, longitude);
     const { attached_to, lamp } = this.object.traits;
     const isOnGround = !attached_to && !exact && !lamp && (clamped === true || kind === "static");
-    const isSubmerged = entity_type.startsWith("1:4:");
+    const isSubmerged = type.startsWith("1:4:");
     const free = isSubmerged || exact ? reported : Math.max(reported, ground);
     const altitude = isOnGround ? ground : carriedBy === undefined ? free : reported + carriedBy;
     this.place = [latitude, longitude, altitude];
@@ -127,8 +127,8 @@ export class Body {
     const tilt = Math.atan(rise(heading - 90) * Math.cos(slope));
     const level = levelPose([latitude, longitude, ground]);
     this.floor = turned(level, heading, slope / RADIANS, tilt / RADIANS);
-    const isLying = entity_type.startsWith(LAND_PLATFORM) || this.object.traits.posture === "prone";
-    const isUpright = kind === "static" || (isOnGround && entity_type.startsWith("3:"));
+    const isLying = type.startsWith(LAND_PLATFORM) || this.object.traits.posture === "prone";
+    const isUpright = kind === "static" || (isOnGround && type.startsWith("3:"));
     if (exact) this.pose = exact;
     else if (isOnGround && isLying) this.pose = this.floor;
     else if (isUpright) this.pose = turned(levelPose(this.place), heading);

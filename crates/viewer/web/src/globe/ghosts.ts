@@ -29,8 +29,8 @@ export function drawGhosts(
 }
 
 /** It is in no mirror, and so has neither key nor slot. */
-function objectOf({ type, ...state }: GhostState) {
-  return { ...state, entity_type: type, kind: "entity", key: -1, slot: 0, traits: {} };
+function objectOf(state: GhostState) {
+  return { ...state, kind: "entity", key: -1, slot: 0, traits: {} };
 }
 
 function statesOf(ghost: Ghost, now: number): States {

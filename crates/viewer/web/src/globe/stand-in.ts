@@ -25,7 +25,7 @@ export function standInFor(
   const isOutside = ({ place: [north, east] }: Body) =>
     !terrain || !overlaps({ south: north, north, west: east, east }, terrain);
   const onLand = all.filter(
-    (body) => body.object.clamped && isOutside(body) && /^[13]:1:/.test(body.object.entity_type),
+    (body) => body.object.clamped && isOutside(body) && /^[13]:1:/.test(body.object.type),
   );
   const isNear = (centre: Vec) =>
     onLand.some(({ pose }) => distance(pose.origin, centre) < LARGEST_RADIUS);

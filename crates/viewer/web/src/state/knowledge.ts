@@ -11,7 +11,7 @@ const DEEPEST_ATTACHMENT = 16;
 const UNIDENTIFIED = {
   name: "Unidentified",
   force: "other",
-  entity_type: "0:0:0:0:0:0:0",
+  type: "0:0:0:0:0:0:0",
   symbol: "SUGP-----------",
 };
 
@@ -117,14 +117,14 @@ export class Knowledge {
     last?: MirroredObject,
   ): MirroredObject {
     const known = this.elements.truth(id) ?? last;
-    const { name, force, entity_type, symbol } = known ?? UNIDENTIFIED;
+    const { name, force, type, symbol } = known ?? UNIDENTIFIED;
     const { definition, type_name, clamped } = known ?? {};
     const description = {
       id: `last-seen-${id}`,
       kind: "entity",
       name,
       force,
-      entity_type,
+      type,
       definition,
       type_name,
       clamped,

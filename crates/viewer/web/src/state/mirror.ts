@@ -265,8 +265,8 @@ export function isPlacedByHand({ key }: Description): boolean {
   return key === NO_KEY;
 }
 
-export function isMunition({ kind, entity_type }: Description): boolean {
-  return kind === "entity" && entity_type.startsWith("2:");
+export function isMunition({ kind, type }: Description): boolean {
+  return kind === "entity" && type.startsWith("2:");
 }
 
 function offset(slot: number, field: number): number {

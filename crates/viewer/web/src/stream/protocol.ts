@@ -72,7 +72,7 @@ export interface Description {
   name: string;
   kind: string;
   force: string;
-  entity_type: string;
+  type: string;
   definition?: string | null;
   /** Such as "Leopard 2 A4". */
   type_name?: string | null;

@@ -76,7 +76,7 @@ export interface Traits {
   carrier?: string;
   attached_to?: string;
   engaging?: string;
-  echelon?: string;
+  echelon_id?: string;
   strength?: { members: number; surviving: number; extent: number };
   parts?: ArticulatedPart[];
   beams?: Beam[];

@@ -54,7 +54,7 @@ function Panel({
   const identity = {
     name: object.name,
     definition: object.definition,
-    type: object.entity_type,
+    type: object.type,
     id: object.id,
   };
   return (

@@ -40,7 +40,7 @@ export function scriptApi(factory: VisualizerFactory, mirror: Mirror) {
         name: String(given.name ?? ""),
         kind: String(given.kind ?? "entity"),
         force: String(given.force ?? "other"),
-        entity_type: String(given.type ?? "0:0:0:0:0:0:0"),
+        type: String(given.type ?? "0:0:0:0:0:0:0"),
         symbol: String(given.symbol ?? UNKNOWN_SYMBOL),
       };
       const alt = given.alt === undefined ? undefined : numberIn(given, "alt");

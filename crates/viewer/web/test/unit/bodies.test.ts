@@ -21,7 +21,7 @@ const shaped = (shape: Piece["shape"], half: Piece["half"]): Traits => ({
 });
 const CHASSIS = shaped("box", [0.05, 0.03, 0.01]);
 const WHEEL = { ...shaped("cylinder", [0.024, 0.004, 0.024]), owner: "id-1" };
-const PART = truck(2, { kind: "body", name: "Wheel", entity_type: "20:0:0:1:0:0:0" });
+const PART = truck(2, { kind: "body", name: "Wheel", type: "20:0:0:1:0:0:0" });
 const towards = (bearing: number, metres: number) => travelled([...CENTRE, 0], bearing, metres);
 
 /** A robot that faces north, with a wheel 4 cm to its right. */

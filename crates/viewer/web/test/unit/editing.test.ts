@@ -40,12 +40,12 @@ test("the orders on offer suit the target", () => {
     name: "A",
     kind: "entity",
     force: "friendly",
-    entity_type: "1:1:0",
+    type: "1:1:0",
   } as Description;
   const tasks = (doer: Description, other?: Description) =>
     ordersFor(doer, [1, 2], other).map(({ step }) => step.do);
   assert.ok(tasks(tank, { ...tank, id: "b", force: "opposing" }).includes("fire-at"));
   assert.ok(!tasks(tank, { ...tank, id: "b" }).includes("fire-at"));
   assert.ok(!tasks(tank).includes("land"));
-  assert.ok(tasks({ ...tank, entity_type: "1:2:0" }).includes("land"));
+  assert.ok(tasks({ ...tank, type: "1:2:0" }).includes("land"));
 });

@@ -124,8 +124,7 @@ test("an element is found by its name until it is removed", () => {
 test("the most specific matching pattern chooses the definition", () => {
   const patterns = [undefined, "1:2:-1:1:-1:-1:-1", "1:2:-1:-1:-1:-1:-1"];
   const definitions = patterns.map((type) => ({ kind: "entity", type, modelSets: { map: [] } }));
-  const find = (kind: string, entity_type: string) =>
-    findDefinition(definitions, { kind, entity_type }, "map");
+  const find = (kind: string, type: string) => findDefinition(definitions, { kind, type }, "map");
   assert.equal(find("entity", "1:1:0:1:0:0:0"), definitions[0]);
   assert.equal(find("entity", "1:2:225:1:0:0:0"), definitions[1]);
   assert.equal(find("entity", "1:2:225:20:0:0:0"), definitions[2]);

@@ -62,7 +62,7 @@ export function truck(key: number, changes: Partial<Description> = {}): Descript
     name: `Truck ${key}`,
     kind: "entity",
     force: "friendly",
-    entity_type: "1:1:0:7:0:0:0",
+    type: "1:1:0:7:0:0:0",
     definition: "sim:vehicles.ground.truck",
     symbol: "SFGPEVU--------",
     ...changes,

@@ -11,8 +11,8 @@ import { never } from "./globe-fixtures";
 
 const DEFINITIONS = "../../data/sim";
 
-function lookOf(kind: string, entity_type: string): unknown {
-  const found = findDefinition(globeVisuals.elements ?? [], { kind, entity_type }, "models-3d");
+function lookOf(kind: string, type: string): unknown {
+  const found = findDefinition(globeVisuals.elements ?? [], { kind, type }, "models-3d");
   const first = found?.modelSets["models-3d"]?.[0];
   return first?.model ?? first?.paving ?? first?.kind;
 }

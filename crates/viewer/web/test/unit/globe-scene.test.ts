@@ -7,8 +7,8 @@ import type { Appearance, Traits } from "../../src/stream/traits";
 import { advance, arrive, assertNear, truck } from "./fixtures";
 import { CENTRE, globe, never } from "./globe-fixtures";
 
-const HOUSE = { kind: "static", entity_type: "5:1:0:2:2:0:0", definition: "sim:statics.house" };
-const TANK = { entity_type: "1:1:225:1:1:3:0", definition: null, clamped: true };
+const HOUSE = { kind: "static", type: "5:1:0:2:2:0:0", definition: "sim:statics.house" };
+const TANK = { type: "1:1:225:1:1:3:0", definition: null, clamped: true };
 const PLAIN: Appearance = {
   colour: "#ffffff",
   texture: null,
@@ -159,7 +159,7 @@ test("an attached marker keeps its place on a parent that is moved to the drawn 
   const { mirror, director, clock, add, frame } = globe();
   const marker = { shape: "sphere", length: 1, width: 0, height: 0, unlit: true } as const;
   add(
-    truck(1, { kind: "marker", entity_type: "19:0:0:6:0:0:0" }),
+    truck(1, { kind: "marker", type: "19:0:0:6:0:0:0" }),
     { altitude: 75 },
     { attached_to: "id-2", marker },
   );
@@ -237,7 +237,7 @@ test("outside the terrain, land stands in under vehicles, and stops short of shi
   assert.equal(frame().standIn, undefined);
   add(truck(1, TANK));
   assert.equal(frame().standIn?.radius, 4000);
-  add(truck(2, { entity_type: "1:3:0:7:0:0:0", clamped: true }), {
+  add(truck(2, { type: "1:3:0:7:0:0:0", clamped: true }), {
     at: [CENTRE[0] + 0.009, CENTRE[1]],
   });
   assertNear(frame().standIn?.radius, 800, 5);

@@ -173,7 +173,7 @@ test("the log keeps its past only if a rewind is known to be along the running b
 
 test("in 3D a ghost is its own model, clear and in its own place", async (context) => {
   context.mock.timers.enable({ apis: ["setTimeout"] });
-  const { definition, symbol, entity_type: type } = truck(1);
+  const { definition, symbol, type } = truck(1);
   const [lat, lon] = [CENTRE[0] + 1e-4, CENTRE[1]];
   const pose = { lat, lon, alt: 0, heading: 0, pitch: 0, roll: 0, speed: 0, damage: "none" };
   const state = { ...BLUE, ...pose, definition, symbol, type } as GhostState;

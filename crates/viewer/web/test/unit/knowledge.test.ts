@@ -126,7 +126,7 @@ test("the log leaves out missiles' creation and removal, however many, but not a
   mirror.apply({ type: "events", events: [{ time: 1, event: "created", id: "id-8" }] });
   advance(mirror, [{ key: 8 }]);
   for (let key = 10; key < 900; key++) {
-    arrive(mirror, [truck(key, { entity_type: "2:2:0:1:0:0:0" })]);
+    arrive(mirror, [truck(key, { type: "2:2:0:1:0:0:0" })]);
     log({ event: "created", id: `id-${key}` });
     mirror.apply({ type: "removed", keys: [key] });
     log({ event: "removed", id: `id-${key}` });

@@ -14,7 +14,7 @@ const example = (path: string) => new URL(`../../examples/${path}`, import.meta.
 function world() {
   const session = new Session();
   const { mirror, factory, library, warnings, activePane } = session;
-  arrive(mirror, [truck(0), truck(1, { entity_type: "1:2:0:1:0:0:0" })]);
+  arrive(mirror, [truck(0), truck(1, { type: "1:2:0:1:0:0:0" })]);
   const api = scriptApi(factory, mirror);
   const run = (code: string) => runScript(`data:text/javascript,${encodeURIComponent(code)}`, api);
   return {

@@ -38,13 +38,13 @@ const SPINS = { rotor: -800, "tail-rotor": 1500, propeller: 1700, radar: 140 };
 export const drawModel: Draw = (picture, body, context) => {
   const { definition, object } = context;
   const { view } = picture;
-  const isPerson = object.entity_type.startsWith("3:");
+  const isPerson = object.type.startsWith("3:");
   const isDestroyed = body.damage === "destroyed";
   const { model, size } = fitModel(picture, body, definition);
   // Where a force last saw something, there is only a symbol.
   if (object.is_last_seen) return;
   // An aircraft's cockpit is drawn in its place.
-  if ((isPerson || object.entity_type.startsWith("1:2:")) && body.isViewpoint) return;
+  if ((isPerson || object.type.startsWith("1:2:")) && body.isViewpoint) return;
 
   const isRuin = isDestroyed && object.kind === "static";
   let pose = stretched(body.pose, [size, size, isRuin ? size * 0.35 : size]);
@@ -52,7 +52,7 @@ export const drawModel: Draw = (picture, body, context) => {
   if (isDestroyed && isPerson) pose = body.floor;
   place(picture, body, model, pose, lookOf(picture, body, context));
 
-  const canBurn = !isPerson && !object.entity_type.startsWith("2:");
+  const canBurn = !isPerson && !object.type.startsWith("2:");
   if (canBurn && (isDestroyed || body.damage === "moderate"))
     drawBurning(picture, body, isDestroyed);
   const isNear = view.pixelsPerMetre(pose.origin) * body.radius > 3;
@@ -68,7 +68,7 @@ export function drawGhostModel(picture: Picture, body: Body, definition: Visuali
 /** Chooses a body's model, and gives the body its measures. */
 function fitModel({ library }: Picture, body: Body, definition: VisualizerDefinition) {
   const { structure, posture } = body.object.traits;
-  const isFallen = body.object.entity_type.startsWith("3:") && body.damage === "destroyed";
+  const isFallen = body.object.type.startsWith("3:") && body.damage === "destroyed";
   const loaded = typeof definition.file === "string" ? library.modelIn(definition.file) : undefined;
   const name = typeof definition.model === "string" ? definition.model : "crate";
   const model = loaded ?? library.named(name, structure, isFallen ? "prone" : posture);

@@ -117,9 +117,7 @@ function Properties({ editor, object }: Props) {
       </Row>
       {(isActor || kind === "static" || kind === "body") &&
         move("heading", `${Math.round(mirror.heading(slot)) % 360}`)}
-      {isActor &&
-        flies(object.entity_type) &&
-        move("altitude", `${Math.round(mirror.altitude(slot))} m`)}
+      {isActor && flies(object.type) && move("altitude", `${Math.round(mirror.altitude(slot))} m`)}
       {(editor.entry?.origin === "member" ? rows[kind]?.slice(0, -1) : rows[kind])?.map((one) => (
         <FieldRow
           key={one.key}

@@ -41,7 +41,7 @@ export function DefinitionEditor({ session }: { session: Session }) {
     selected &&
     (selected.definition && !selected.remote
       ? { kind: selected.kind, definition: selected.definition }
-      : { kind: selected.kind, type: selected.entity_type, definition: inUse?.definition });
+      : { kind: selected.kind, type: selected.type, definition: inUse?.definition });
   return (
     <>
       <Choice
