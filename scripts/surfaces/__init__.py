@@ -1,0 +1,1 @@
+"""Each module describes one public surface as lines of text."""
