@@ -19,6 +19,7 @@ if [ -z "${CHROMIUM:-}" ] && ! has chromium && ! has chromium-browser && ! has g
   install_packages "Chromium, on PATH or named by \$CHROMIUM" chromium fonts-dejavu-core
 fi
 
+has curl || install_packages curl curl
 has tshark || install_packages "tshark, from Wireshark" tshark
 
 python_tools=.tools/python
