@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use super::Definition;
-use crate::value::{self, Table, Value, optional};
+use super::{Definition, Member};
+use crate::value::{self, MAX_DEPTH, Table, Value, optional};
 use crate::{Fault, ObjectType, Registry, TypePattern};
 
 /// Definitions by path and by the types that they stand for. Paths ignore letter case.
@@ -167,30 +167,46 @@ impl Catalog {
             self.get(&store.definition)
                 .map_err(|fault| fault.under("type").under(index).under("stores"))?;
         }
-        self.count_members(definition, &mut Vec::new(), &mut BTreeMap::new())
+        self.count_members(definition.members(), &mut Vec::new(), &mut BTreeMap::new())
     }
 
+    /// How many members an object of this type would have at all levels, if these took the place of
+    /// its definition's. What is faulty has none.
+    #[doc(hidden)]
+    pub fn members_of(&self, type_or_path: &str, overridden: Option<&[Member]>) -> usize {
+        let count = self.select(type_or_path).and_then(|(definition, _)| {
+            let members = overridden.unwrap_or(definition.members());
+            self.count_members(members, &mut Vec::new(), &mut BTreeMap::new())
+        });
+        count.unwrap_or(0)
+    }
+
+    /// `above` has the path of each unit on the way down, unless its members are overridden.
     fn count_members<'a>(
         &'a self,
-        unit: &'a Definition,
-        above: &mut Vec<&'a str>,
+        members: &[Member],
+        above: &mut Vec<Option<&'a str>>,
         counted: &mut BTreeMap<&'a str, usize>,
     ) -> Result<usize, Fault> {
         let mut total = 0_usize;
-        for (index, member) in unit.members().iter().enumerate() {
+        for (index, member) in members.iter().enumerate() {
             let mut count = || {
                 let inner = self.get(&member.definition)?;
-                if let Some(known) = counted.get(inner.path()) {
+                let overridden = Member::listed_in(&member.set);
+                let path = overridden.is_none().then(|| inner.path());
+                if let Some(known) = path.and_then(|path| counted.get(path)) {
                     return Ok(*known);
-                } else if above.contains(&inner.path()) {
+                } else if path.is_some() && above.contains(&path) {
                     let cause = format!("{} is among its own members", inner.path());
                     return Err(Fault::new(cause, "make a unit of smaller units"));
-                } else if above.len() == value::MAX_DEPTH {
-                    return Err(value::too_deep());
+                } else if above.len() == MAX_DEPTH {
+                    let cause = format!("units are nested past the limit of {MAX_DEPTH} levels");
+                    return Err(Fault::new(cause, "give the chain of command fewer levels"));
                 }
-                above.push(inner.path());
-                let count = self.count_members(inner, above, counted)?;
-                counted.extend(above.pop().map(|path| (path, count)));
+                above.push(path);
+                let members = overridden.as_deref().unwrap_or(inner.members());
+                let count = self.count_members(members, above, counted)?;
+                counted.extend(above.pop().flatten().map(|path| (path, count)));
                 Ok(count)
             };
             let place = || vec!["members".into(), index.into(), "type".into()];

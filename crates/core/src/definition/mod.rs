@@ -53,6 +53,14 @@ pub struct Member {
     pub set: Table,
 }
 
+impl Member {
+    /// Those that overrides put in the place of a definition's, if they give a sound list.
+    #[doc(hidden)]
+    pub fn listed_in(overrides: &Table) -> Option<Vec<Self>> {
+        optional(overrides, "members").ok()?
+    }
+}
+
 const KEYS: [&str; 9] = [
     "type",
     "description",

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use theatrum_core::value::{self, Sieve, Table, Value, json};
-use theatrum_core::{Fault, Handle, Link, MAX_OBJECTS, Object, PathStep, World};
+use theatrum_core::{Catalog, Fault, Handle, Link, MAX_OBJECTS, Member, Object, PathStep, World};
 use theatrum_geo::{DVec3, LatLon, Position};
 
 use super::lists::List;
@@ -81,7 +81,7 @@ impl Scenario {
             let members = members.filter(|(index, _)| is_chosen(list.key, *index));
             listed.extend(members.map(|(index, written)| Listed { list, index, written }));
         }
-        if world.len() + listed.len() > MAX_OBJECTS {
+        if !fit_in(MAX_OBJECTS.saturating_sub(world.len()), &listed, world.catalog()) {
             return faults.push(theatrum_core::Error::TooManyObjects.fault());
         }
         let tables: Vec<&Table> = listed.iter().map(|object| object.written).collect();
@@ -118,6 +118,23 @@ impl Scenario {
             self.warn_of_strays(world, report);
         }
     }
+}
+
+/// Whether there is room for these and all their members. Counting is far quicker than creating.
+fn fit_in(room: usize, listed: &[Listed], catalog: &Catalog) -> bool {
+    let mut by_type: BTreeMap<String, usize> = BTreeMap::new();
+    let mut members_of = |&Listed { list, written, .. }: &Listed<'_>| {
+        let Some(path) = text(written, "type").or(list.usual_type) else { return 0 };
+        let set = value::entry(written, "set").and_then(Value::as_object);
+        match (set.and_then(Member::listed_in), by_type.get(path)) {
+            (Some(members), _) => catalog.members_of(path, Some(&members)),
+            (None, Some(known)) => *known,
+            (None, None) => {
+                *by_type.entry(path.to_owned()).or_insert(catalog.members_of(path, None))
+            }
+        }
+    };
+    listed.iter().try_fold(room, |room, object| room.checked_sub(1 + members_of(object))).is_some()
 }
 
 /// For each unit's name in lower case, the sum of the normals of all places below it.

@@ -51,6 +51,8 @@ impl<'a> Statics<'a> {
         world: &mut World,
         rename: &dyn Fn(String) -> String,
     ) {
+        // All are counted before any is created, so that too many are refused quickly.
+        let (mut objectives, mut total) = (Vec::new(), world.len() as u64);
         for (index, table) in tables_under((table, &[]), "objective", faults) {
             let place = ["objective".into(), index.into()];
             let stand_ins =
@@ -62,14 +64,14 @@ impl<'a> Statics<'a> {
                 let each = features.iter().map(|written| u64::from(written.feature.count.0));
                 u64::from(group.count.0) * each.sum::<u64>()
             };
-            let outcome = if world.len() as u64 + groups.iter().map(copies).sum::<u64>()
-                >= MAX_OBJECTS as u64
-            {
-                Err(Error::TooManyObjects.fault())
-            } else {
-                create_objective(&objective, rename(objective.name.clone()), world)
-            };
-            match outcome {
+            total += 1 + groups.iter().map(copies).sum::<u64>();
+            if total > MAX_OBJECTS as u64 {
+                return faults.push(within(&place, Error::TooManyObjects.fault()));
+            }
+            objectives.push((place, objective, groups));
+        }
+        for (place, objective, groups) in objectives {
+            match create_objective(&objective, rename(objective.name.clone()), world) {
                 Ok(owner) => {
                     self.create_features((&objective, owner), &groups, faults, world, rename)
                 }

@@ -157,3 +157,17 @@ fn a_vehicle_starts_with_the_local_position_velocity_attitude_and_player_flag_th
     assert!(sideways.by_name("A").unwrap().get::<Player>().is_none());
     assert_eq!(only(&log(&mut sideways, 0.1), "warning A moves the way that it faces").len(), 1);
 }
+
+#[test]
+fn objectives_are_counted_together_before_any_is_created() {
+    // Each fits alone. Its type would be found faulty too if it were created.
+    let objective = |name: &str| {
+        format!(
+            "[[objective]]\nname = '{name}'\nat = '0, 0'\n[[objective.group]]\ncount = 1000\n\
+             feature = [{{ type = 'sim:statics.nothing', count = 1000 }}]\n"
+        )
+    };
+    let text = format!("terrain.engine = 'flat'\n{}{}", objective("A"), objective("B"));
+    let said = fail(tree(&[("own.toml", &text)]).path(), &["check", "own.toml"]);
+    assert!(said.contains("limit of 2000000 objects") && !said.contains("unknown type"), "{said}");
+}

@@ -283,3 +283,37 @@ fn impossible_spacings_supplies_and_orders_are_refused_before_the_run() {
         assert!(refusal.contains(expected), "{refusal}");
     }
 }
+
+#[test]
+fn members_count_towards_the_limit_before_any_object_is_created() {
+    let platoons = "{ type = 'sim:units.tank-platoon', count = 150000 }";
+    let corps = format!("format = 1\nextends = 'sim:units.generic'\nmembers = [{platoons}]");
+    for unit in [
+        "type = 'm:corps'".to_owned(),
+        format!("set.members = [{platoons}]"),
+        format!("set.members = [{{ type = 'sim:units.generic', set.members = [{platoons}] }}]"),
+    ] {
+        let units = format!("[[unit]]\n{unit}\n").repeat(3);
+        // This fault would be found too if the first object were created.
+        let text =
+            format!("format = 1\nterrain.engine = 'flat'\n[[waypoint]]\nat = '95, 0'\n{units}");
+        let builder = Simulation::builder().threads(1).definition("m:corps", &corps);
+        let refusal = builder.load_toml(&text).err().unwrap();
+        let causes: Vec<&str> = refusal.faults().iter().map(|fault| fault.cause()).collect();
+        assert_eq!(causes, ["the world is at its limit of 2000000 objects"], "{unit}");
+    }
+}
+
+#[test]
+fn units_that_are_nested_too_deeply_are_refused_as_units() {
+    let builder = (0..66).fold(Simulation::builder(), |builder, level| {
+        let inner =
+            if level == 0 { "sim:people.walker".into() } else { format!("m:u{}", level - 1) };
+        let text = format!(
+            "format = 1\nextends = 'sim:units.generic'\nmembers = [{{ type = '{inner}' }}]"
+        );
+        builder.definition(&format!("m:u{level}"), &text)
+    });
+    let refusal = builder.empty().unwrap_err().to_string();
+    assert!(refusal.contains("units are nested past the limit of 64 levels"), "{refusal}");
+}
