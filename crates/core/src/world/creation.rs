@@ -5,14 +5,14 @@ use std::sync::Arc;
 use uuid::Uuid;
 
 use super::queries::has_extent;
-use super::{MAX_OBJECTS, World, WorldView, placement};
+use super::{World, WorldView, placement};
 use crate::behaviour::{Request, Schedule, Timetable};
 use crate::command::Reference;
 use crate::components::Description;
 use crate::guard::guarded;
 use crate::relations::{Echelon, Mount};
 use crate::store::{CurrentTable, Draft, Edit, Layout, Place};
-use crate::value::{self, MAX_DEPTH};
+use crate::value::MAX_DEPTH;
 use crate::{
     Error, EventKind, Fault, Handle, Identity, Init, Kinematics, Link, NewObject, NewPlan, Object,
     ObjectKind, ObjectRef, Offset, Player, Relation, RemoteState, Shape, Shared, Stores, Structure,
@@ -26,15 +26,23 @@ pub(super) enum Source<'a> {
 }
 
 impl World {
+    /// Lets a test reach the limit of objects without millions of them.
+    #[doc(hidden)]
+    pub fn lower_object_limit(&mut self, most: usize) {
+        self.most_objects = self.most_objects.min(most);
+    }
+
+    pub(super) fn check_room(&self) -> Result<(), Error> {
+        if self.view.len() < self.most_objects { Ok(()) } else { Err(Error::TooManyObjects) }
+    }
+
     /// Builds and initialises an object apart from the world, and lists it only if all that succeeds.
     pub(super) fn admit(
         &mut self,
         request: &NewObject,
         source: Source<'_>,
     ) -> Result<Handle, Error> {
-        if self.view.len() >= MAX_OBJECTS {
-            return Err(Error::TooManyObjects);
-        }
+        self.check_room()?;
         let identity = self.identify(request, &source)?;
         let handle = match source {
             Source::Behaviour { promised, .. } => promised,
@@ -86,7 +94,8 @@ impl World {
         source: Source<'_>,
     ) -> Result<Handle, Error> {
         if self.nesting == MAX_DEPTH {
-            return Err(value::too_deep().into());
+            let cause = format!("units or parts are nested past the limit of {MAX_DEPTH} levels");
+            return Err(Fault::new(cause, "give them fewer levels").into());
         }
         self.nesting += 1;
         let admitted = self.admit(request, source);

@@ -126,6 +126,7 @@ pub struct World {
     workers: Workers,
     control: RunControl,
     created: u64,
+    most_objects: usize,
     /// How many creations are waiting for objects that their parts asked for.
     nesting: usize,
     /// Removals asked for since the last frame.
@@ -162,6 +163,7 @@ impl World {
             claims: Claims::default(),
             control: RunControl::default(),
             created: 0,
+            most_objects: MAX_OBJECTS,
             nesting: 0,
             doomed: Vec::new(),
             events: Vec::new(),

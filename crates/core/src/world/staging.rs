@@ -8,9 +8,7 @@ use super::{World, WorldSettings};
 use crate::saved::page::checked;
 use crate::saved::{Arrival, Changes, Commons, Image, damaged};
 use crate::store::{Draft, Edit, Layout};
-use crate::{
-    Catalog, Error, Event, Fault, Handle, Identity, Kinematics, MAX_OBJECTS, ObjectKind, Relation,
-};
+use crate::{Catalog, Error, Event, Fault, Handle, Identity, Kinematics, ObjectKind, Relation};
 
 /// How saved objects are brought back.
 #[doc(hidden)]
@@ -59,9 +57,10 @@ impl World {
     /// Adds an object under the handle that it had, with no event.
     pub fn enter(&mut self, arrival: Arrival, casting: Casting) -> Result<(), Fault> {
         let handle = arrival.object();
-        if self.get(handle).is_some() || handle == Handle::NOBODY || self.len() >= MAX_OBJECTS {
+        if self.get(handle).is_some() || handle == Handle::NOBODY {
             return Err(damaged("an object arrives twice"));
         }
+        self.check_room()?;
         let mut identity =
             arrival.identity.with(self.variants.cook(&arrival.definition, &self.view)?);
         casting.adopt(&mut identity);

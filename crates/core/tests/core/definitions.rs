@@ -178,3 +178,18 @@ fn each_of_the_six_roles_is_swapped_by_name_in_both_lists_of_parts() {
         assert_eq!([count(&world, ours), count(&world, theirs)], [12, 13], "{key}");
     }
 }
+
+#[test]
+fn an_object_has_up_to_64_parts() {
+    let create = |count: usize| {
+        let mut world = world_of::<Negate>(1);
+        let request = (0..count).fold(new("plain", ""), |request, number| {
+            request.set(&format!("controllers.c{number}"), "act")
+        });
+        let object = world.create(request)?;
+        world.step().map(|()| object)
+    };
+    assert!(create(64).is_ok());
+    let refusal = create(65).unwrap_err().fault();
+    assert_eq!(refusal.cause(), "65 parts are past the limit of 64 for one object");
+}

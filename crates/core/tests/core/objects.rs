@@ -273,3 +273,32 @@ fn impossible_numbers_from_a_program_are_refused() {
         assert!(matches!(world.create(request), Err(Error::Invalid(_))));
     }
 }
+
+#[test]
+fn remote_objects_count_towards_the_limit_and_are_refused_at_it() {
+    let mut world = world_with(1, |registry| Ok(registry), json!({ "any": { "matches": "1" } }));
+    world.lower_object_limit(2);
+    discover(&mut world, "Theirs");
+    world.create(new("plain", "Ours")).unwrap();
+    assert_eq!(world.create(new("plain", "Third")), Err(Error::TooManyObjects));
+    let id = NetworkId { entity: 6, ..THEIRS };
+    let state = RemoteState::new(id, "1:1:0:0:0:0:0".parse().unwrap(), Kinematics::default());
+    assert_eq!(world.apply(Command::Reflect(state.into())), Err(Error::TooManyObjects));
+    // News of one that is there needs no room.
+    discover(&mut world, "Theirs");
+    assert_eq!(world.len(), 2);
+}
+
+#[test]
+fn a_world_that_is_only_shown_has_the_same_limit() {
+    let (mut recorded, mut shown) = (plain_world(), plain_world());
+    recorded.open_journal(&[], &[]);
+    recorded.create(new("plain", "A")).unwrap();
+    recorded.create(new("plain", "B")).unwrap();
+    shown.stop_simulating();
+    shown.lower_object_limit(1);
+    let arrivals = recorded.journal_turnover().unwrap().arrivals.into_iter();
+    let outcomes: Vec<_> =
+        arrivals.map(|arrival| shown.enter(arrival, Casting::default())).collect();
+    assert_eq!(outcomes, [Ok(()), Err(Error::TooManyObjects.fault())]);
+}
