@@ -67,8 +67,11 @@ pub struct Site {
 impl Site {
     /// Serves on a bound socket. Off loopback, requests need the token in [`url`](Self::url).
     pub fn start(listener: TcpListener, offers: Offers) -> io::Result<Self> {
-        let mut address = listener.local_addr()?;
-        let guard = Arc::new(Guard::new(address)?);
+        Self::behind(Guard::new(listener.local_addr()?)?, listener, offers)
+    }
+
+    fn behind(guard: Guard, listener: TcpListener, offers: Offers) -> io::Result<Self> {
+        let (guard, mut address) = (Arc::new(guard), listener.local_addr()?);
         if address.ip().is_unspecified() {
             address = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), address.port());
         }
@@ -170,6 +173,84 @@ impl Drop for Site {
         if let Some((running, thread)) = self.thread.take() {
             drop(running);
             drop(thread.join());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{BufRead, BufReader, Read, Write};
+    use std::net::TcpStream;
+
+    use theatrum_core::{Value, World, WorldSettings};
+
+    use super::*;
+    use crate::{Library, Server};
+
+    const CLOSE: &str = "Connection: close\r\n";
+    const UPGRADE: &str = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n\
+                           Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n";
+
+    /// The status, and the rest of the answer.
+    fn ask(address: SocketAddr, request: &str, headers: &str) -> (u16, BufReader<TcpStream>) {
+        let mut socket = TcpStream::connect(address).unwrap();
+        socket.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        let head = format!("{request} HTTP/1.1\r\nHost: {address}\r\n{headers}\r\n");
+        socket.write_all(head.as_bytes()).unwrap();
+        let (mut answer, mut line) = (BufReader::new(socket), String::new());
+        answer.read_line(&mut line).unwrap();
+        (line[9..12].parse().unwrap(), answer)
+    }
+
+    #[test]
+    fn a_site_that_is_guarded_as_if_off_loopback_demands_its_token_on_every_route() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = listener.local_addr().unwrap();
+        let guard = Guard::new((Ipv4Addr::UNSPECIFIED, address.port()).into()).unwrap();
+        let offers = Offers { library: Box::new(Library::default), entries: Vec::new() };
+        let site = Site::behind(guard, listener, offers).unwrap();
+        let world = World::new(Arc::default(), WorldSettings::default()).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let _run = Server::start(&site, &world, 1000.0, folder.path());
+        let (_, token) = site.url().split_once("?token=").unwrap();
+        let bearer = format!("Authorization: Bearer {token}\r\n");
+
+        let (status, mut answer) =
+            ask(address, "GET /api/v1/openapi.json", &format!("{CLOSE}{bearer}"));
+        let mut text = String::new();
+        answer.read_to_string(&mut text).unwrap();
+        assert_eq!(status, 200, "{text}");
+        let api: Value = text.split_once("\r\n\r\n").unwrap().1.parse().unwrap();
+        let mut requests = vec!["GET /".to_owned(), "GET /api/v1/openapi.json".to_owned()];
+        for (path, methods) in api["paths"].as_object().unwrap() {
+            let path = path.replace(['{', '}'], "");
+            let methods = methods.as_object().unwrap().keys();
+            requests.extend(methods.map(|method| format!("{} {path}", method.to_uppercase())));
+        }
+        assert!(requests.iter().any(|request| request == "POST /api/v1/commands"));
+        let wrong = "0".repeat(token.len());
+        for request in requests {
+            for query in [String::new(), format!("?token={wrong}")] {
+                assert_eq!(ask(address, &format!("{request}{query}"), CLOSE).0, 401, "{request}");
+            }
+        }
+
+        let cookie = |token: &str| format!("Cookie: theatrum-{}={token}\r\n", address.port());
+        for path in ["stream", "seat", "screen/stream"] {
+            for (query, header, status) in [
+                (String::new(), String::new(), 401),
+                (String::new(), cookie(&wrong), 401),
+                (String::new(), cookie(token), 101),
+                (String::new(), bearer.clone(), 101),
+                (format!("?token={token}"), String::new(), 101),
+            ] {
+                let request = format!("GET /api/v1/{path}{query}");
+                assert_eq!(
+                    ask(address, &request, &format!("{UPGRADE}{header}")).0,
+                    status,
+                    "{request}"
+                );
+            }
         }
     }
 }
