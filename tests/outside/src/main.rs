@@ -1,4 +1,4 @@
-//! The whole `theatrum` command, with a component, two behaviours and a predicate of its own.
+//! The whole `theatrum` command, with a component, three behaviours and a predicate of its own.
 
 use std::process::ExitCode;
 
@@ -46,6 +46,22 @@ impl Behaviour for Drain {
     }
 }
 
+/// Breaks the rules of determinism, since it reads something outside the world.
+#[derive(Default, Serialize, Deserialize)]
+struct Charger;
+
+impl Behaviour for Charger {
+    type Settings = ();
+
+    fn tick(&mut self, _: &(), object: &mut Tick) {
+        if std::env::var_os("OUTSIDE_HAS_POWER").is_some()
+            && let Some(battery) = object.write::<Battery>()
+        {
+            battery.charge = 100.0;
+        }
+    }
+}
+
 /// Switches to another plan when any predicate that the scenario gives turns true.
 #[derive(Default, Serialize, Deserialize)]
 struct Fallback(Option<Watch>);
@@ -78,6 +94,7 @@ fn main() -> theatrum::Result<ExitCode> {
     Ok(Simulation::builder()
         .component::<Battery>("battery")?
         .behaviour::<Drain>("drain")?
+        .behaviour::<Charger>("charger")?
         .behaviour::<Fallback>("fallback")?
         .predicate::<LowBattery>()?
         .run_command_line())

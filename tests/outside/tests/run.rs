@@ -32,6 +32,22 @@ fn a_users_kinds_are_saved_resumed_and_verified() {
 }
 
 #[test]
+fn verifying_exits_with_1_if_the_run_comes_out_otherwise() {
+    let recorded = concat!(env!("CARGO_TARGET_TMPDIR"), "/powered.mcap");
+    let mut run = rover(&["--headless", "--duration", "5", "--record", recorded]);
+    run.args(["--set", "entity.Rover.set.actuators.charger.kind=charger"]);
+    assert!(run.env("OUTSIDE_HAS_POWER", "1").output().unwrap().status.success());
+
+    let mut verify = Command::new(env!("CARGO_BIN_EXE_outside"));
+    verify.args(["replay", recorded, "--verify"]);
+    assert!(verify.env("OUTSIDE_HAS_POWER", "1").output().unwrap().status.success());
+    let output = verify.env_remove("OUTSIDE_HAS_POWER").output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(1), "{message}");
+    assert!(message.contains(r#""Rover" differs in its component "battery""#), "{message}");
+}
+
+#[test]
 fn a_behaviour_that_panics_stops_the_run_by_name_with_its_files_whole() {
     let [tracks, summary] = ["tracks.csv", "summary.json"]
         .map(|name| PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name));
