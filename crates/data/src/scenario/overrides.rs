@@ -1,13 +1,16 @@
 //! `--set KEY=VALUE`: changing a scenario without editing its file.
 
 use theatrum_core::value::{self, MAX_DEPTH, Table, Value, json, same_key};
-use theatrum_core::{Fault, PathStep};
+use theatrum_core::{Fault, PathStep, nearest};
 
 use crate::document::parse_value;
 
 /// Keys whose values are text even where they look like numbers.
 const TEXTS: [&str; 8] =
     ["name", "description", "designation", "symbol", "parent", "owner", "route", "feature"];
+
+/// How many names of a list are searched for one that is like a mistyped one.
+const MOST_COMPARED: usize = 20_000;
 
 /// Makes one change, and returns the places that it set.
 pub(super) fn apply(change: &str, scenario: &mut Table) -> Result<Vec<Vec<PathStep>>, Fault> {
@@ -43,7 +46,37 @@ pub(super) fn apply(change: &str, scenario: &mut Table) -> Result<Vec<Vec<PathSt
     if let Value::Object(table) = root {
         *scenario = table;
     }
-    outcome.map(|()| places)
+    outcome.map(|()| places).map_err(|fault| point_to_other_list(fault, &steps, scenario))
+}
+
+/// An object is often looked for in the wrong list, such as a unit among the entities.
+fn point_to_other_list(fault: Fault, steps: &[String], scenario: &Table) -> Fault {
+    let [list, name, rest @ ..] = steps else { return fault };
+    let names_in = |list: &str| {
+        let items = value::entry(scenario, list).and_then(Value::as_array).into_iter().flatten();
+        items.filter_map(|item| super::order::text(item.as_object()?, "name"))
+    };
+    let is_it = |other: &&str| other.to_lowercase() == name.to_lowercase();
+    if !super::list_keys().any(|known| same_key(known, list))
+        || fault.unknown_name().as_ref() != Some(name)
+        || names_in(list).any(|own| is_it(&own))
+    {
+        return fault;
+    }
+    let others = || super::list_keys().filter(|other| !same_key(other, list));
+    let same = others().find_map(|other| Some((other, names_in(other).find(is_it)?)));
+    let like = || {
+        let like = |other| Some((other, nearest(name, names_in(other).take(MOST_COMPARED))?));
+        if fault.remedy().starts_with("did you mean") { None } else { others().find_map(like) }
+    };
+    let Some((other, name)) = same.or_else(like) else { return fault };
+    let quoted = |step: &str| {
+        let is_bare = step.chars().all(|letter| letter.is_alphanumeric() || "-_*".contains(letter));
+        if is_bare { format!(".{step}") } else { format!(".{step:?}") }
+    };
+    let steps = std::iter::once(name).chain(rest.iter().map(String::as_str));
+    let key: String = steps.map(quoted).collect();
+    fault.with_remedy(format!("did you mean {other}{key}?"))
 }
 
 /// Makes a change in a scenario's table that has this `key`, and tells whether it was one for that.
@@ -145,6 +178,6 @@ fn choose(items: &[Value], step: &str) -> Result<std::ops::Range<usize>, Fault> 
             Err(Fault::new(cause, "count from 0"))
         }
         _ if step == "*" && !items.is_empty() => Ok(0..items.len()),
-        _ => Err(Fault::unknown("name", step, names().flatten().take(20_000))),
+        _ => Err(Fault::unknown("name", step, names().flatten().take(MOST_COMPARED))),
     }
 }

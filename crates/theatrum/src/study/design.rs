@@ -40,6 +40,9 @@ pub struct Design {
     pub(super) duration: Option<f64>,
     #[serde(skip)]
     pub(super) cases_file: Option<PathBuf>,
+    /// The keys that are not a table's.
+    #[serde(skip)]
+    varied: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -76,6 +79,7 @@ impl Design {
             }
             _ => return Err(too_many().into()),
         }
+        let varied = vary.iter().map(|(key, _)| key.clone()).collect();
         for (key, values) in vary {
             keys.push(key);
             let combined = |row: &Vec<String>| {
@@ -102,7 +106,7 @@ impl Design {
             Ok(Case { seed: written.as_deref().map(read_seed).transpose()?, values })
         };
         let cases = rows.into_iter().map(case).collect::<Result<_, Fault>>()?;
-        Ok(Self { scenario, keys, cases, seeds, duration, cases_file })
+        Ok(Self { scenario, keys, cases, seeds, duration, cases_file, varied })
     }
 
     pub(super) fn runs_in_case(&self) -> usize {
@@ -127,6 +131,23 @@ impl Design {
     pub(super) fn changes_of(&self, run: usize) -> impl Iterator<Item = String> {
         let given = self.keys.iter().zip(&self.case_of(run).values);
         given.filter(|(_, value)| !value.is_empty()).map(|(key, value)| format!("{key}={value}"))
+    }
+
+    /// A run's changes are made as if by `--set`. This blames the flag that gave them.
+    pub(super) fn blame_flag(&self, run: usize, fault: Diagnostic) -> Diagnostic {
+        let Some(blamed) = fault.file().and_then(|file| file.strip_prefix("--set ")) else {
+            return fault;
+        };
+        let mut given = self.keys.iter().zip(&self.case_of(run).values);
+        let found = given
+            .find(|(key, value)| format!("{key}={value}").replace(char::is_control, " ") == blamed);
+        let words = match (found, &self.cases_file) {
+            (None, _) => return fault,
+            (Some((key, _)), _) if self.varied.contains(key) => format!("--vary {blamed}"),
+            (_, Some(file)) => format!("--cases {}, {blamed}", file.display()),
+            (_, None) => format!("the case {blamed}"),
+        };
+        fault.in_file(words)
     }
 
     pub(super) fn cases_that_set(&self, key: usize) -> impl Iterator<Item = usize> {

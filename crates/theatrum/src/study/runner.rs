@@ -83,7 +83,10 @@ impl Runner {
         builder.changes.extend(self.design.changes_of(run));
         builder.seed = self.design.seed_of(run).or(builder.seed);
         builder.ground = ground().clone();
-        let simulation = builder.load(&self.design.scenario)?;
+        let simulation = builder.load(&self.design.scenario).map_err(|faults| {
+            let faults = faults.faults().iter().cloned();
+            faults.map(|fault| self.design.blame_flag(run, fault)).collect::<Diagnostics>()
+        })?;
         *ground() = simulation.ground.clone();
         Ok(simulation)
     }

@@ -231,3 +231,25 @@ fn measures_follow_a_rename_in_the_editor() {
     let text = fs::read_to_string(served.folder.path().join("a.toml")).unwrap();
     assert!(text.matches("\"Van\"").count() == 6 && !text.contains("'Truck'"), "{text}");
 }
+
+#[test]
+fn a_key_in_the_wrong_list_is_given_the_right_one_and_the_flag_that_was_typed() {
+    let platoon = actor("1 Platoon", "units.tank-platoon", "friendly", (0, 0), "");
+    let folder = tree(&[
+        ("p.toml", &format!("duration = 1\nterrain.engine = 'flat'\n{platoon}")),
+        ("cases.csv", "entity.Platoon.heading\n5\n"),
+    ]);
+    for (flag, value, place) in [
+        (
+            "--vary",
+            "entity.\"1 Platoon\".heading=5,10",
+            "--> --vary entity.\"1 Platoon\".heading=5",
+        ),
+        ("--set", "entity.\"1 platoon\".heading=5", "--> --set entity."),
+        ("--cases", "cases.csv", "--> --cases cases.csv, entity.Platoon.heading=5"),
+    ] {
+        let told = fail(folder.path(), &["batch", "p.toml", flag, value, "-o", "out.csv"]);
+        assert!(told.contains("did you mean unit.\"1 Platoon\".heading?"), "{told}");
+        assert!(told.contains(place), "{told}");
+    }
+}
