@@ -18,10 +18,18 @@ export interface Part {
 /** Gives each sort of object its parts, in all model sets. */
 export class PartCatalogue {
   readonly modelSets: string[];
+  /** The glTF files that any definition names. */
+  readonly modelFiles: ReadonlySet<string>;
   private readonly bySubject = new Map<string, Part[]>();
 
   constructor(private readonly definitions: readonly ElementDefinition[]) {
     this.modelSets = [...new Set(definitions.flatMap(({ modelSets }) => Object.keys(modelSets)))];
+    const visualizers = definitions.flatMap(({ modelSets }) => Object.values(modelSets).flat());
+    this.modelFiles = new Set(
+      visualizers.flatMap(({ kind, file }) =>
+        kind === "model" && typeof file === "string" ? [file] : [],
+      ),
+    );
   }
 
   partsFor(subject: Subject): Part[] {

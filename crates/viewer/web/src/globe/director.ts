@@ -62,7 +62,9 @@ export class Director {
     this.terrain = this.newTerrain();
     this.stage = new Stage(mirror, elements, () => this.terrain);
     this.library = new Library(files, warn);
+    this.fetchModels();
     this.subscriptions = [
+      elements.rebuilt.listen(() => this.fetchModels()),
       mirror.started.listen(() => {
         this.terrain = this.newTerrain();
         this.effects.clear();
@@ -83,6 +85,11 @@ export class Director {
         ...(ghosts ? [ghosts.changed] : []),
       ].map((signal) => signal.listen(() => this.invalidate())),
     ];
+  }
+
+  /** Ahead of their first use, or a store would be gone before its model had come. */
+  private fetchModels(): void {
+    for (const file of this.sources.elements.catalogue.modelFiles) this.library.modelIn(file);
   }
 
   /** Whether all that the view deserves has arrived, and has been drawn. */

@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { mergeVisuals } from "../../src/elements/definitions";
+import { Director } from "../../src/globe/director";
 import type { Picture } from "../../src/globe/picture";
 import { distance, dot, geocentric, levelPose, unit } from "../../src/globe/space";
 import { MOST_CHANGES_A_FRAME } from "../../src/globe/stage";
@@ -71,6 +74,41 @@ test("drawing never waits on the network", () => {
   const { tiles, moving } = frame();
   assert.ok(tiles.length > 0 && moving.solids.length > 0);
   assert.equal(director.isSettled, false);
+});
+
+test("model files are fetched once, before any object needs them", () => {
+  const asked: string[] = [];
+  const model = (file: string) => {
+    asked.push(file);
+    return never<never>();
+  };
+  const { session, director } = globe();
+  const define = (...files: string[]) => {
+    const modelSets = { "models-3d": files.map((file) => ({ kind: "model", file })) };
+    const elements = [{ kind: "entity", definition: "sim:stores.*", modelSets }];
+    session.elements.redefine(mergeVisuals({ elements }));
+  };
+  define("pod.glb");
+  new Director({ ...director.sources, files: { model, picture: never } });
+  assert.deepEqual(asked, ["pod.glb"]);
+  define("pod.glb", "tank.glb");
+  assert.deepEqual(asked, ["pod.glb", "tank.glb"]);
+});
+
+test("a texture that has arrived is drawn with the object's colour as its tint", async () => {
+  const bitmap: ImageBitmap = { width: 1, height: 1, close() {} };
+  const { add, frame, setTraits } = globe({ files: { model: never, picture: async () => bitmap } });
+  const assertLooks = (picture: ImageBitmap | undefined, tint: number) => {
+    const { solids } = frame().moving;
+    assert.ok(solids.length > 0);
+    for (const { look } of solids) assert.deepEqual([look.picture, look.tint], [picture, tint]);
+  };
+  add(truck(1), {}, { appearance: { ...PLAIN, colour: "#ff8000", texture: "crate.png" } });
+  assertLooks(undefined, 0xff8000);
+  await nextTurn();
+  assertLooks(bitmap, 0xff8000);
+  setTraits(1, { appearance: { ...PLAIN, colour: "#0080ff", texture: "crate.png" } });
+  assertLooks(bitmap, 0x0080ff);
 });
 
 test("each of the nine visual types draws in 3D only while it is shown", () => {
