@@ -184,3 +184,15 @@ fn types_are_named_and_drawn_as_what_they_are() {
         );
     }
 }
+
+#[test]
+fn the_hello_has_the_configured_visual_radius_unless_the_scenario_gives_its_own() {
+    for (own, metres) in [("", 7000.0), ("visual_radius = 900", 900.0)] {
+        let scenario = format!("terrain.engine = 'flat'\n{own}");
+        let folder = tree(&[("own.toml", &scenario), ("config.toml", "visual_radius = '7 km'")]);
+        let served = Served::run(folder, "own.toml", &["--config", "config.toml"]);
+        let mut viewer = Viewer::join(&served);
+        viewer.read();
+        assert_eq!(viewer.texts[0]["visual_radius"], metres);
+    }
+}
