@@ -144,7 +144,10 @@ class Simulation(Commanding):
         return False
 
     def state_hash(self) -> str:
-        """A hash of all simulated state, as `theatrum run` prints it."""
+        """A hash of all simulated state, as `theatrum run` prints it.
+
+        It leaves out the settings: the seed, the start, the rate and the terrain.
+        """
         return f"{self._engine.state_hash():016x}"
 
     def checkpoint(self) -> Checkpoint:

@@ -7,8 +7,11 @@ use crate::saved::{Difference, Digest};
 use crate::store::{Column, CurrentPage, Layout, WorkPage};
 
 impl World {
-    /// A hash of everything that decides how the run goes on: the frame number, and each object's
-    /// identity, components, scratch, parts, schedules, watches and lists. Equal runs have equal hashes.
+    /// A hash of the state that frames change: the frame number, signals, and each object's identity,
+    /// components, scratch, parts, schedules, watches and lists. Equal runs have equal hashes.
+    ///
+    /// It leaves out the settings: the seed, the start, the rate and the terrain. Worlds that differ
+    /// in those may have equal hashes, and still go on differently.
     pub fn state_hash(&self) -> u64 {
         self.fingerprint(false).hash
     }
