@@ -177,13 +177,22 @@ pub fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) ->
         let likeness = strsim::normalized_damerau_levenshtein(&typed, &candidate);
         let one_holds_other = typed.len().min(candidate.len()) >= 3
             && (candidate.contains(&typed) || typed.contains(&candidate));
-        if one_holds_other { 0.6 + 0.4 * likeness } else { likeness }
+        let likeness = if one_holds_other { 0.6 + 0.4 * likeness } else { likeness };
+        // An address is more often in the wrong folder than spelt as another's last word.
+        let is_misplaced = candidate.contains(':')
+            && last_word(&typed).starts_with(char::is_alphabetic)
+            && last_word(&typed) == last_word(&candidate);
+        if is_misplaced { 1.0 + likeness } else { likeness }
     };
     let scored = known.into_iter().map(|candidate| (likeness(candidate.as_ref()), candidate));
     scored
         .filter(|(likeness, _)| *likeness >= 0.5)
         .min_by(|a, b| b.0.total_cmp(&a.0))
         .map(|(_, candidate)| candidate)
+}
+
+fn last_word(address: &str) -> &str {
+    address.rsplit([':', '.']).next().unwrap_or_default()
 }
 
 /// The nearest known name, or else a list of them.

@@ -101,6 +101,11 @@ impl Archive {
         report.take(opened)
     }
 
+    /// `sim`.
+    pub fn bundled() -> Self {
+        SIM.clone()
+    }
+
     /// An archive of one file's text, at an address such as `mine:probe`.
     pub fn of_text(address: &str, text: &str) -> Result<Self, Diagnostic> {
         let parts =
@@ -163,6 +168,18 @@ impl Archive {
                 .insert(format!("{}s", section.name()), held.map(|(address, _)| address).collect());
         }
         about.into()
+    }
+
+    /// The text at an address, unless the archive is packed, and the same as data.
+    pub fn describe_entry(&self, address: &str) -> Result<(Arc<str>, Value), Diagnostics> {
+        let unknown = || Fault::unknown("address", address, self.entries.keys());
+        let found = self.entries.get_key_value(&address.trim().to_lowercase());
+        let (address, entry) = found.ok_or_else(unknown)?;
+        let mut report = Report::default();
+        let Some(Document { text, table, .. }) = entry.open(&mut report) else {
+            return Err(report.faults());
+        };
+        Ok((text, json!({ "kind": entry.section.name(), "address": address, "content": table })))
     }
 }
 

@@ -101,7 +101,7 @@ pub(super) enum Action {
     },
     /// Describes a terrain file, an archive, a recording, a checkpoint, a Tacview file, a DIS capture, or a file that can be imported
     Inspect {
-        /// It is recognised by its content
+        /// It is recognised by its content. sim: lists the built-in types, and sim:units.tank-platoon prints one
         file: PathBuf,
         /// Prints the description as JSON
         #[arg(long)]

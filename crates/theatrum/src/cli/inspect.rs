@@ -17,7 +17,10 @@ const MOST_LISTED: usize = 50;
 const TERRAIN_EXTENSIONS: [&str; 8] = ["tif", "tiff", "hgt", "dt0", "dt1", "dt2", "zip", "gz"];
 
 pub(super) fn run(file: &Path, as_json: bool, heights: Heights) -> Result<(), Diagnostics> {
-    if acmi::recognises(file) {
+    let is_bundled = |text: &&str| text.to_lowercase().starts_with("sim:") && !file.exists();
+    if let Some(address) = file.to_str().filter(is_bundled) {
+        return describe_bundled(address, as_json);
+    } else if acmi::recognises(file) {
         return acmi::describe(file, as_json);
     }
     let description = if Checkpoint::recognises(file) {
@@ -31,6 +34,19 @@ pub(super) fn run(file: &Path, as_json: bool, heights: Heights) -> Result<(), Di
         describe(file)?
     };
     console::result(if as_json { format!("{description:#}") } else { lines(&description) });
+    Ok(())
+}
+
+/// Lists all of the built-in archive, or prints one of its files.
+fn describe_bundled(address: &str, as_json: bool) -> Result<(), Diagnostics> {
+    let archive = Archive::bundled();
+    let (text, description) = if address.eq_ignore_ascii_case("sim:") {
+        let description = archive.describe();
+        (lines_listing(usize::MAX, &description).into(), description)
+    } else {
+        archive.describe_entry(address)?
+    };
+    console::result(if as_json { format!("{description:#}") } else { text.trim_end().to_owned() });
     Ok(())
 }
 
@@ -110,6 +126,10 @@ pub(super) fn has_extension(file: &Path, known: &[&str]) -> bool {
 }
 
 pub(super) fn lines(description: &Value) -> String {
+    lines_listing(MOST_LISTED, description)
+}
+
+fn lines_listing(most: usize, description: &Value) -> String {
     let entries =
         || description.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
     let width = entries().map(|(key, _)| key.len()).max().unwrap_or_default() + 2;
@@ -117,12 +137,8 @@ pub(super) fn lines(description: &Value) -> String {
         let text = match value {
             Value::Array(items) if items.is_empty() => "none".to_owned(),
             Value::Array(items) if !items.iter().all(Value::is_number) => {
-                let more = items
-                    .len()
-                    .checked_sub(MOST_LISTED + 1)
-                    .map(|more| format!("and {} more", more + 1));
-                let listed: Vec<String> =
-                    items.iter().take(MOST_LISTED).map(words).chain(more).collect();
+                let more = (items.len() > most).then(|| format!("and {} more", items.len() - most));
+                let listed: Vec<String> = items.iter().take(most).map(words).chain(more).collect();
                 listed.join(&format!("\n{:width$}", ""))
             }
             other => words(other),

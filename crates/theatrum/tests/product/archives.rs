@@ -289,3 +289,27 @@ fn packing_a_faulty_folder_or_over_a_source_replaces_nothing() {
     }
     assert_eq!(root.path().join("good").read_dir().unwrap().count(), 2);
 }
+
+#[test]
+fn the_bundled_archive_is_listed_whole_and_its_entries_are_printed() {
+    let root = tree(&[]);
+    let inspect = |line: &str| succeed(root.path(), &words(&format!("inspect {line}")));
+    let (listed, all) = (inspect("sim:"), inspect("sim: --json").parse::<Value>().unwrap());
+    let definitions = all["definitions"].as_array().unwrap();
+    assert!(definitions.len() > 50 && listed.contains("sim:scenarios.demo"), "{listed}");
+    assert!(definitions.iter().all(|path| listed.contains(path.as_str().unwrap())), "{listed}");
+
+    assert!(inspect("sim:units.tank-platoon").contains("description = \"Four tanks.\""));
+    let platoon: Value = inspect("sim:units.tank-platoon --json").parse().unwrap();
+    assert_eq!(platoon["content"]["members"][0]["count"], 4);
+}
+
+#[test]
+fn an_address_in_the_wrong_folder_is_given_the_right_one() {
+    let misplaced = "sim:vehicles.ground.tank-platoon";
+    let root = tree(&[("a.toml", &format!("[[unit]]\ntype = '{misplaced}'"))]);
+    for arguments in [["check", "a.toml"], ["inspect", misplaced]] {
+        let said = fail(root.path(), &arguments);
+        assert!(said.contains("did you mean \"sim:units.tank-platoon\"?"), "{said}");
+    }
+}

@@ -254,3 +254,13 @@ fn bash_completes_commands_and_flags() {
         ["check\n", "--headless\n"]
     );
 }
+
+#[test]
+fn the_starter_has_a_unit_that_loads_once_it_is_no_comment() {
+    let root = tree(&[]);
+    succeed(root.path(), &["new", "."]);
+    let text = std::fs::read_to_string(root.path().join("scenario.toml")).unwrap();
+    let (rest, unit) = text.split_at(text.find("# [[unit]]").unwrap());
+    let simulation = Simulation::builder().load_toml(&[rest, &unit.replace("# ", "")].concat());
+    assert!(simulation.unwrap().by_name("Escort-4").is_some());
+}

@@ -119,9 +119,9 @@ fn starter(name: &str, ground: &str, site: &Site) -> String {
     let point = |index: usize| {
         format!("east = {}, north = {}", site.road[index].east, site.road[index].north)
     };
-    let (carrier, guard) = match site.cover {
-        Cover::Water => ("sea.patrol-boat", "sea.patrol-boat"),
-        _ => ("ground.truck", "ground.tank"),
+    let (carrier, guard, unit) = match site.cover {
+        Cover::Water => ("sea.patrol-boat", "sea.patrol-boat", "boat-flotilla"),
+        _ => ("ground.truck", "ground.tank", "tank-platoon"),
     };
     let value = |key: &str| match key {
         "name" => quoted(name),
@@ -129,6 +129,7 @@ fn starter(name: &str, ground: &str, site: &Site) -> String {
         "ground" => ground.to_owned(),
         "carrier" => carrier.to_owned(),
         "guard" => guard.to_owned(),
+        "unit" => unit.to_owned(),
         "altitude" => site.safe_altitude.to_string(),
         index => point(index.parse().expect("the starter's other gaps are points of the road")),
     };
