@@ -36,6 +36,23 @@ def test_east_and_north_are_those_that_placed_it(metres):
     assert (van.east, van.north) == pytest.approx((metres, -metres), abs=0.003)
 
 
+def test_a_pose_is_also_a_matrix(simulation):
+    van = simulation.create(TRUCK, at=(0, 0), heading=90)
+    other = simulation.create(TRUCK, at=(40, 70), heading=25, speed=1)
+    # At latitude and longitude 0, east is the Earth's y axis, south is minus z and down is minus x.
+    x, y, z = van.position
+    assert van.matrix @ (10, 2, 1, 1) == pytest.approx((x - 1, y + 10, z - 2, 1), abs=1e-3)
+    turn = other.matrix[:3, :3]
+    assert turn @ (1, 0, 0) == pytest.approx(other.velocity, abs=1e-3)
+    assert turn @ turn.T == pytest.approx(np.eye(3))
+
+    vans = simulation.objects("entity")
+    assert np.array_equal(vans.matrix, [van.matrix, other.matrix])
+    assert vans[:0].matrix.shape == (0, 4, 4)
+    with pytest.raises(ValueError, match="read-only"):
+        van.matrix[0, 3] = 0
+
+
 def test_the_current_frame_cannot_be_written(simulation):
     van = truck(simulation, "Van")
     writes = [

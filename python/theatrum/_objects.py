@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._data import Floats, Force, FrozenDict, ObjectKind, Relation, refuse_change
@@ -38,6 +38,22 @@ class Field(Generic[T]):
         return self if instance is None else instance._field(self._name)
 
     __set__ = refuse_change
+
+
+def _matrix(position: ArrayLike, orientation: ArrayLike) -> Floats:
+    """One pose as a matrix, or one for each row."""
+    x, y, z, w = np.asarray(orientation, float).T
+    origin = np.asarray(position, float).T
+    zero = 0 * abs(w)  # NaN for an object that has been removed
+    rows = [
+        [1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w), origin[0]],
+        [2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w), origin[1]],
+        [2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y), origin[2]],
+        [zero, zero, zero, zero + 1],
+    ]
+    matrix: Floats = np.moveaxis(np.array(rows), (0, 1), (-2, -1))
+    matrix.flags.writeable = False
+    return matrix
 
 
 @dataclass(frozen=True)
@@ -101,6 +117,11 @@ class Object:
     def exists(self) -> bool:
         """Whether it is in the current frame."""
         return self.world._view.exists(self._handle)
+
+    @property
+    def matrix(self) -> Floats:
+        """Its pose as a 4 by 4 array. `matrix @ (forward, right, down, 1)` is geocentric."""
+        return _matrix(self.position, self.orientation)
 
     def get(self, component: str, instance: int = 0) -> Any:
         """A component as read-only data, or None if it has none."""
@@ -218,6 +239,11 @@ class Objects(Sequence[Object]):
         numbers = np.frombuffer(view.column(selection, name))
         width = {"position": 3, "velocity": 3, "orientation": 4}.get(name)
         return numbers.reshape(-1, width) if width else numbers
+
+    @property
+    def matrix(self) -> Floats:
+        """Their poses, each 4 by 4 like an object's `matrix`."""
+        return _matrix(self.position, self.orientation)
 
     def readings(self, sensor: str) -> Floats:
         """What one sensor of each robot last read, with a row for each."""
