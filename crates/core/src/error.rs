@@ -164,7 +164,7 @@ impl From<Fault> for Error {
 }
 
 impl From<TerrainError> for Error {
-    fn from(TerrainError { path, cause, remedy }: TerrainError) -> Self {
+    fn from(TerrainError { path, cause, remedy, .. }: TerrainError) -> Self {
         Self::TerrainFailed(Fault::new(format!("{}: {cause}", path.display()), remedy))
     }
 }

@@ -46,10 +46,14 @@ fn files_that_are_cut_short_are_refused() {
 
 #[test]
 fn absurd_sizes_are_refused_before_anything_is_allocated() {
-    for side in [20_000, u32::MAX] {
+    for (side, limit) in
+        [(20_000, "limit of 40000 for each"), (u32::MAX, "limit of 4194304 for a side")]
+    {
         let error = refusal("a.tif", &small_tiff().long(256, side).long(257, side).bytes());
-        assert!(error.cause.contains("too many for its size"), "{error}");
+        assert!(error.cause.contains(limit), "{error}");
     }
+    let error = refusal("a.tif", &small_tiff().long(256, 1 << 20).long(277, 100).bytes());
+    assert!(error.cause.contains("limit of 64 MiB for a row"), "{error}");
 }
 
 #[test]
@@ -168,4 +172,10 @@ fn real_tiffs_with_mutated_headers_are_read_or_refused() {
         let Some(path) = sample(&format!("encodings/{name}.tif")) else { return };
         assert_survives_mutation("a.tif", &std::fs::read(path).unwrap(), 0..600, 50);
     }
+}
+
+#[test]
+fn a_terrain_of_ones_own_can_make_an_error() {
+    let error = theatrum_geo::TerrainError::new("a.dem", "it is empty", "fetch it again");
+    assert_eq!(error.to_string(), "a.dem: it is empty\nfetch it again");
 }

@@ -92,7 +92,7 @@ pub(super) fn describe(path: &Path) -> Result<Value, Diagnostics> {
     Ok(description)
 }
 
-fn diagnose(TerrainError { path, cause, remedy }: TerrainError) -> Diagnostics {
+fn diagnose(TerrainError { path, cause, remedy, .. }: TerrainError) -> Diagnostics {
     Diagnostic::new(cause, remedy).in_file(path.display()).into()
 }
 

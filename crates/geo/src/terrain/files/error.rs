@@ -8,6 +8,7 @@ const KEEP_IN_PLACE: &str =
 
 /// An elevation file that cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct TerrainError {
     /// The file.
     pub path: PathBuf,
@@ -15,6 +16,17 @@ pub struct TerrainError {
     pub cause: String,
     /// What to do, on one line. A command to run comes last.
     pub remedy: String,
+}
+
+impl TerrainError {
+    /// What is wrong with a file, and what to do about it.
+    pub fn new(
+        path: impl Into<PathBuf>,
+        cause: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Self {
+        Self { path: path.into(), cause: cause.into(), remedy: remedy.into() }
+    }
 }
 
 impl fmt::Display for TerrainError {
@@ -51,6 +63,8 @@ pub enum Fault {
     TooLarge {
         columns: u64,
         rows: u64,
+        /// Such as "100 for a side".
+        limit: String,
     },
     OutOfMemory,
 }
@@ -96,7 +110,7 @@ impl Fault {
         };
         let crop =
             || format!("cut out the part you need: {}", gdalwarp("-te WEST SOUTH EAST NORTH "));
-        let (cause, remedy) = match self {
+        let (cause, remedy): (String, String) = match self {
             Fault::Unreadable(error) if error.kind() == io::ErrorKind::NotFound => {
                 ("the terrain file does not exist".into(), "check its name and its folder".into())
             }
@@ -163,14 +177,16 @@ impl Fault {
                 "an SRTM tile is placed by its name, and this one's names no place".into(),
                 "name it after its south-western corner, as in N43E007.hgt".into(),
             ),
-            Fault::TooLarge { columns, rows } => (
-                format!("the terrain file claims {columns} by {rows} posts, too many for its size"),
+            Fault::TooLarge { columns, rows, limit } => (
+                format!(
+                    "the terrain file claims {columns} by {rows} posts, past the limit of {limit}"
+                ),
                 crop(),
             ),
             Fault::OutOfMemory => ("the terrain file does not fit in memory".into(), crop()),
         };
         let cause: String = entry.map_or(cause.clone(), |entry| format!("{cause} (in {entry:?})"));
-        TerrainError { path: path.to_owned(), cause: cause.replace(char::is_control, " "), remedy }
+        TerrainError::new(path, cause.replace(char::is_control, " "), remedy)
     }
 }
 

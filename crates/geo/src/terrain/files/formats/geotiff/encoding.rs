@@ -19,8 +19,12 @@ const MOST_POSTS_PER_BYTE: u64 = 40_000;
 pub fn image(tags: &mut Tags, bytes: &Arc<Bytes>, band: usize) -> Result<Image, Fault> {
     let (columns, rows) = (tags.number(Tag::ImageWidth, 0)?, tags.number(Tag::ImageLength, 0)?);
     let most_posts = bytes.len().saturating_mul(MOST_POSTS_PER_BYTE).max(1 << 26);
-    if columns.max(rows) > LONGEST_SIDE || columns * rows > most_posts {
-        return Err(Fault::TooLarge { columns, rows });
+    if columns.max(rows) > LONGEST_SIDE {
+        let limit = format!("{LONGEST_SIDE} for a side");
+        return Err(Fault::TooLarge { columns, rows, limit });
+    } else if columns * rows > most_posts {
+        let limit = format!("{MOST_POSTS_PER_BYTE} for each of its {} bytes", bytes.len());
+        return Err(Fault::TooLarge { columns, rows, limit });
     }
     let (chunk_columns, chunk_rows, offsets, lens) = if tags.has(Tag::TileOffsets) {
         let size = (tags.number(Tag::TileWidth, 0)?, tags.number(Tag::TileLength, 0)?);
@@ -54,8 +58,11 @@ pub fn image(tags: &mut Tags, bytes: &Arc<Bytes>, band: usize) -> Result<Image, 
         bands,
         band,
     };
-    if image.chunks.len() < count || image.row_bytes() > LONGEST_ROW_BYTES {
+    if image.chunks.len() < count {
         return Err(absurd_chunks());
+    } else if image.row_bytes() > LONGEST_ROW_BYTES {
+        let limit = format!("{} MiB for a row of a strip or a tile", LONGEST_ROW_BYTES >> 20);
+        return Err(Fault::TooLarge { columns, rows, limit });
     }
     image.predictor = predictor(tags, &image)?;
     require_whole(&image)?;
