@@ -62,13 +62,8 @@ pub(crate) async fn apply(
     State(hall): State<Arc<Hall>>,
     body: Result<Bytes, BytesRejection>,
 ) -> Result<Json<Applied>, Failure> {
-    let body = body.map_err(|rejection| match rejection.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => Failure::new(
-            rejection.status(),
-            "the command is past the limit of 1 MiB",
-            "send it as several",
-        ),
-        status => Failure::new(status, rejection.body_text(), "send the command again"),
+    let body = body.map_err(|rejection| {
+        Failure::unread(&rejection, "the command", MOST_BYTES, "send it as several")
     })?;
     let written = parse(&body).map_err(refused)?;
     match Order::read(&written).map_err(refused)? {

@@ -1,6 +1,7 @@
 //! The body of every error.
 
 use axum::Json;
+use axum::extract::rejection::BytesRejection;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
@@ -25,6 +26,17 @@ impl Failure {
 
     pub fn of(status: StatusCode, fault: &Fault) -> Self {
         Self::new(status, fault.located_cause(), fault.remedy())
+    }
+
+    /// For a body that was not read. `what` it holds may have up to `most` bytes, in whole KiB.
+    pub fn unread(rejection: &BytesRejection, what: &str, most: usize, remedy: &str) -> Self {
+        let status = rejection.status();
+        if status != StatusCode::PAYLOAD_TOO_LARGE {
+            return Self::new(status, rejection.body_text(), "send it again");
+        }
+        let (count, unit) =
+            if most.is_multiple_of(1 << 20) { (most >> 20, "MiB") } else { (most >> 10, "KiB") };
+        Self::new(status, format!("{what} is past the limit of {count} {unit}"), remedy)
     }
 }
 

@@ -6,6 +6,7 @@ mod map;
 
 use actions::{Action, CONTEXTS, Context};
 use axum::body::Bytes;
+use axum::extract::rejection::BytesRejection;
 use axum::extract::{DefaultBodyLimit, Path};
 use axum::http::StatusCode;
 use axum::routing::{delete, get, put};
@@ -122,12 +123,16 @@ async fn list() -> Result<Json<Vec<InputMap>>, Failure> {
         (status = BAD_REQUEST, description = "A binding is at fault.", body = Failure),
         (status = NOT_FOUND, description = "There is no such context, device or action.", body = Failure),
         (status = CONFLICT, description = "The file has a fault, or cannot be written.", body = Failure),
+        (status = PAYLOAD_TOO_LARGE, description = "It is over 16 KiB.", body = Failure),
     )
 )]
 async fn bind(
     Path((context, device, action)): Path<(String, String, String)>,
-    body: Bytes,
+    body: Result<Bytes, BytesRejection>,
 ) -> Result<Json<InputMap>, Failure> {
+    let body = body.map_err(|rejection| {
+        Failure::unread(&rejection, "the list of bindings", MOST_BYTES, "send fewer")
+    })?;
     let context = context_named(&context)?;
     let device = named("device", &device, DEVICES.into_iter().zip(DEVICES))?;
     let action = named("action", &action, context.actions().map(|action| (action.name, action)))?;

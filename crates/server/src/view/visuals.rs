@@ -2,6 +2,7 @@
 
 use axum::Json;
 use axum::body::Bytes;
+use axum::extract::rejection::BytesRejection;
 use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
@@ -116,7 +117,13 @@ pub(super) async fn read(State(link): State<Link>) -> Result<Json<Visuals>, Fail
         (status = PAYLOAD_TOO_LARGE, description = "It is over 1 MiB.", body = Failure),
     )
 )]
-pub(super) async fn save(State(link): State<Link>, text: Bytes) -> Result<Json<Visuals>, Failure> {
+pub(super) async fn save(
+    State(link): State<Link>,
+    text: Result<Bytes, BytesRejection>,
+) -> Result<Json<Visuals>, Failure> {
+    let text = text.map_err(|rejection| {
+        Failure::unread(&rejection, "the file of visual definitions", MOST_BYTES, "make it smaller")
+    })?;
     let table = serde_json::from_slice::<Table>(&text).map_err(|error| {
         let error = format!("the visual definitions are not a JSON object: {error}");
         Failure::new(StatusCode::BAD_REQUEST, error, "send the file's whole content as the body")

@@ -219,3 +219,16 @@ fn an_operator_interrupts_a_plan_until_a_signal_and_the_entity_says_so() {
     served.command(json!({ "command": "signal", "name": "go" }));
     comes_to_say("Patrolling Road");
 }
+
+#[test]
+fn a_body_that_is_too_long_is_told_its_routes_limit() {
+    let served = Served::start(&[]);
+    for (path, most, limit) in [
+        ("visuals", 1 << 20, "limit of 1 MiB"),
+        ("input/aircraft/keyboard/gear", 16 << 10, "limit of 16 KiB"),
+    ] {
+        let (status, refusal) =
+            served.request(&format!("PUT /api/v1/{path}"), &" ".repeat(most + 1));
+        assert!(status == 413 && refusal.to_string().contains(limit), "{refusal}");
+    }
+}
