@@ -137,13 +137,14 @@ impl Body {
         ])?;
         at_most("bounce", written.bounce, 1.0, "1")?;
         at_most("rate", rate, 10_000.0, "10000")?;
-        if written.shapes.len() > MOST_SHAPES {
-            let cause =
-                format!("{} shapes are past the limit of {MOST_SHAPES}", written.shapes.len());
+        let has_own = written.shapes.is_empty() || own != Shape { friction, ..Shape::default() };
+        let count = written.shapes.len() + usize::from(has_own);
+        if count > MOST_SHAPES {
+            let with_own = if has_own { ", with the body's own," } else { "" };
+            let cause = format!("{count} shapes{with_own} are past the limit of {MOST_SHAPES}");
             return Err(Fault::new(cause, "split it into several bodies").under("shapes"));
         }
 
-        let has_own = written.shapes.is_empty() || own != Shape { friction, ..Shape::default() };
         let mut pieces = Vec::from_iter(has_own.then(|| own.piece(friction)).transpose()?);
         for (index, shape) in written.shapes.iter().enumerate() {
             pieces.push(shape.piece(friction).map_err(|fault| fault.under(index).under("shapes"))?);
@@ -286,10 +287,10 @@ impl Shape {
         not_negative(&[("friction", friction)])?;
         let piece = Piece { form, pose, friction, colour: self.colour };
         let cause = || {
-            format!(
-                "this reaches {:.0} m from its origin, and the limit is {MOST_REACH}",
-                piece.reach()
-            )
+            // Rounding must not bring it within the limit.
+            let rounded = (piece.reach() * 1e3).round() / 1e3;
+            let reach = if rounded > MOST_REACH { rounded } else { piece.reach() };
+            format!("this reaches {reach} m from its origin, and the limit is {MOST_REACH} m")
         };
         (piece.reach() <= MOST_REACH)
             .then_some(piece)

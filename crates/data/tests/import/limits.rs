@@ -82,3 +82,12 @@ fn what_no_scenario_could_hold_is_refused() {
     });
     assert!(fault.to_string().contains("1 GiB"), "{fault}");
 }
+
+#[test]
+fn a_row_has_up_to_16_mib() {
+    let table = |length: usize| {
+        format!("name,lat,lon,padding\r\nA,1,2,{}\r\nB,3,4,\r\n", "x".repeat(length - 6))
+    };
+    assert!(read(table(16 << 20)).is_ok());
+    assert_refused(table((16 << 20) + 1), Some(2), "limit of 16 MiB");
+}

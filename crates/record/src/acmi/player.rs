@@ -18,9 +18,10 @@ use crate::spool::Spool;
 
 /// Frames in a second, of which the first that is not too much work is taken.
 const RATES: [f64; 4] = [10.0, 5.0, 2.0, 1.0];
-/// Objects times frames: what takes some seconds, and what would take most of an hour.
+/// Objects times frames: what takes some seconds.
 const EASY_WORK: f64 = 3e6;
-const MOST_WORK: f64 = 2e8;
+/// The seconds of all objects' lives together, which would take most of an hour to play.
+const MOST_LIVES: f64 = 2e8;
 const MOST_DAYS: f64 = 7.0;
 /// A frame costs as much as so many objects.
 const FRAME_WORK: f64 = 10.0;
@@ -55,7 +56,7 @@ impl Player {
         let mut contents = reader::read(path, Some(&mut spool))?;
         spool.flush()?;
         let (mut awaited, mut leaving, mut effects) = (Vec::new(), Vec::new(), 0);
-        let (mut work, mut place) = (FRAME_WORK * contents.seconds(), None);
+        let (mut lives, mut place) = (0.0, None);
         let end = contents.span.map_or(0.0, |(_, last)| last);
         for (object, index) in contents.objects.iter().zip(0..) {
             let Some((first, last)) = object.track else { continue };
@@ -66,7 +67,7 @@ impl Player {
             place.get_or_insert(LatLon::new(last[2], last[1]));
             awaited.push((first, index));
             leaving.extend(object.removed.map(|time| (time.max(first), index)));
-            work += (object.removed.unwrap_or(end) - first).max(0.0);
+            lives += (object.removed.unwrap_or(end) - first).max(0.0);
         }
         for list in [&mut awaited, &mut leaving] {
             list.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
@@ -82,9 +83,9 @@ impl Player {
             let cause =
                 format!("it lasts {seconds} s{line}, which is past the limit of {MOST_DAYS} days");
             return Err(Fault::new(cause, remedy));
-        } else if work > MOST_WORK {
+        } else if lives > MOST_LIVES {
             let cause =
-                format!("its objects' lives add up to more than the limit of {MOST_WORK} s");
+                format!("its objects' lives add up to more than the limit of {MOST_LIVES} s");
             return Err(Fault::new(cause, remedy));
         }
         let cut =
@@ -99,6 +100,7 @@ impl Player {
         contents
             .notes
             .extend(left_out.map(|(count, what)| format!("{what} are left out: {count}")));
+        let work = lives + FRAME_WORK * contents.seconds();
         Ok(Self {
             rate: RATES.into_iter().find(|rate| rate * work <= EASY_WORK).unwrap_or(1.0),
             handles: vec![None; contents.objects.len()],
@@ -246,5 +248,26 @@ impl Player {
         (told.other, told.reason) = (other, reason.map(|reason| reason.to_owned().into()));
         place.into_iter().for_each(|place| _ = told.at(place));
         world.relate([told]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lives_add_up_to_200_million_seconds() {
+        let open = |seconds: u32| {
+            let jets = (1..=400).map(|id| format!("{id:x},T=1|2|300,Type=Air+FixedWing\n"));
+            let text = format!(
+                "FileType=text/acmi/tacview\nFileVersion=2.2\n#0\n{}#{seconds}\n1,T=1|2|400\n",
+                jets.collect::<String>()
+            );
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, text).unwrap();
+            Player::open(file.path()).map(drop)
+        };
+        open(500_000).unwrap();
+        assert!(open(500_001).unwrap_err().cause().contains("limit of 200000000 s"));
     }
 }

@@ -8,6 +8,8 @@ use crate::import::flaw::{Flaw, Outcome};
 
 /// A row's cells take several times its size.
 const LONGEST_ROW: u64 = 16 << 20;
+/// The reader takes in a row's line ends too, and a buffer of what follows.
+const MOST_READ: u64 = LONGEST_ROW + (64 << 10);
 
 pub(super) struct Row<'a> {
     /// As it is in the file.
@@ -18,14 +20,14 @@ pub(super) struct Row<'a> {
 pub(super) fn rows(text: &str, separator: u8) -> impl Iterator<Item = Outcome<Row<'_>>> {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(separator).has_headers(false).flexible(true);
-    let mut reader = builder.from_reader(text.as_bytes().take(LONGEST_ROW));
+    let mut reader = builder.from_reader(text.as_bytes().take(MOST_READ));
     std::iter::from_fn(move || {
         let (start, mut cells) = (reader.position().byte() as usize, StringRecord::new());
-        reader.get_mut().set_limit(LONGEST_ROW);
+        reader.get_mut().set_limit(MOST_READ);
         let is_read = reader.read_record(&mut cells).is_ok_and(|is_read| is_read);
         let text = text.get(start..reader.position().byte() as usize).unwrap_or(text);
         let text = text.trim_matches(['\r', '\n']);
-        if reader.get_ref().limit() == 0 {
+        if text.len() as u64 > LONGEST_ROW || reader.get_ref().limit() == 0 {
             let cause = format!("this row is past the limit of {} MiB", LONGEST_ROW >> 20);
             return Some(Err(Flaw::new(
                 text,

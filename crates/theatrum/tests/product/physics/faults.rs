@@ -12,6 +12,7 @@ fn check_names_the_line_and_the_cause_of_an_impossible_body_or_joint() {
         ("sphere", "radius = -1", "", "a sphere cannot have a radius of -1 m"),
         ("sphere", "width = 1", "", "this sphere has no use for `width`"),
         ("sphere", "radius = 300", "", "the limit is 250"),
+        ("sphere", "radius = 250.1", "", "reaches 250.1 m"),
         ("capsule", "radius = 0.5", "", "this capsule is too short"),
         ("box", "bounce = 2", "", "at most 1"),
         ("box", "frction = 1", "", "did you mean \"friction\""),
@@ -136,4 +137,16 @@ fn a_body_under_the_ground_is_brought_up() {
     let mut world = floor("0, 0", &[body("Ball", "sphere", &above(-0.7), "", "")]);
     world.run_for(1.0).unwrap();
     assert_close(height(&world, "Ball"), 0.5, 0.01);
+}
+
+#[test]
+fn a_bodys_own_shape_is_one_of_its_256() {
+    let with = |count: usize| {
+        let shapes = format!("shapes = [{}]", "{ shape = 'sphere', radius = 1 },".repeat(count));
+        let text = format!("terrain.engine = 'flat'\n{}", body("A", "box", HERE, &shapes, ""));
+        tree(&[("own.toml", &text)])
+    };
+    succeed(with(255).path(), &["check", "own.toml"]);
+    let said = fail(with(256).path(), &["check", "own.toml"]);
+    assert!(said.contains("257 shapes, with the body's own, are past the limit of 256"), "{said}");
 }
