@@ -46,6 +46,8 @@ pub use definition::{Catalog, Definition, Member};
 pub use error::Error;
 pub use event::{Event, EventKind, Round};
 pub use fault::{Fault, PathStep, nearest};
+#[doc(hidden)]
+pub use object::Rows;
 pub use object::{
     Category, Force, Handle, Identity, NetworkId, NewObject, Object, ObjectKind, ObjectType,
     TypePattern,

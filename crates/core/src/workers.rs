@@ -1,5 +1,6 @@
 //! The threads that share a frame's work.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::Fault;
@@ -40,14 +41,6 @@ impl Workers {
         if objects > 64 { self } else { &NONE }
     }
 
-    /// Runs `work` on one of the threads, which keeps them awake between its parallel steps.
-    pub(crate) fn run<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        match &self.0 {
-            Some(pool) => pool.install(work),
-            None => work(),
-        }
-    }
-
     /// The caller works from the front while the others wake and work from the back. So short work
     /// waits for nobody, and with two threads most items meet the same core's cache each time.
     #[doc(hidden)]
@@ -69,9 +62,23 @@ impl Workers {
             };
             std::iter::from_fn(next).flatten().filter_map(Option::take).for_each(&work);
         };
+        let busy = AtomicUsize::new(helpers);
+        let help = |_: &rayon::Scope<'_>| {
+            work_from(false);
+            rayon::spawn(|| linger(|| rayon::yield_now() == Some(rayon::Yield::Executed)));
+            busy.fetch_sub(1, Ordering::Relaxed);
+        };
         pool.in_place_scope(|scope| {
-            (0..helpers).for_each(|_| scope.spawn(|_| work_from(false)));
+            (0..helpers).for_each(|_| scope.spawn(help));
             work_from(true);
+            linger(|| busy.load(Ordering::Relaxed) == 0);
         });
     }
+}
+
+/// Stays awake for about half a millisecond, or until something has happened. A frame's parallel
+/// steps follow each other closely, and waking a thread takes as long as some of them.
+fn linger(has_happened: impl Fn() -> bool) {
+    const TRIES: usize = 1000;
+    (0..TRIES).take_while(|_| !has_happened()).for_each(|_| std::thread::yield_now());
 }

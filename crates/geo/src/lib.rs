@@ -19,7 +19,10 @@
 //! # Ok::<(), theatrum_geo::InputError>(())
 //! ```
 
+#[doc(hidden)]
+pub mod batch;
 mod earth;
+mod prefetch;
 mod surface;
 mod terrain;
 mod typed;
@@ -29,7 +32,9 @@ pub use earth::{
     geoid_height, normal_at, wgs84,
 };
 pub use glam::{DMat4, DQuat, DVec3};
-pub use surface::{SightPoint, Surface};
+#[doc(hidden)]
+pub use prefetch::prefetch;
+pub use surface::{Lookout, SightPoint, Surface};
 pub use terrain::{
     Cover, ElevationFiles, Flat, Spot, Stretch, Survey, Terrain, TerrainCache, TerrainError,
     island, rolling,

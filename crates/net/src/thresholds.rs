@@ -1,9 +1,12 @@
 //! When peers' dead reckoning of one of our objects has strayed too far, whatever the protocol.
 
+use std::num::NonZero;
+
+use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use theatrum_core::{Kinematics, Path, Reckoning};
-use theatrum_geo::{Angle, DQuat, DVec3, Length};
+use theatrum_geo::{Angle, DQuat, DVec3, Length, numbers};
 
 /// Seconds for which peers usually reckon, at most.
 const LONGEST_GUESS: f64 = 5.0;
@@ -53,22 +56,63 @@ impl Gauge {
     }
 }
 
-/// An object's motion in one frame. With that of the next, it gives the rates that state does not hold.
+/// What peers reckon by on a free path, against the truth.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Screening {
+    /// From where it is to where it was said to be.
+    pub gap: DVec3,
+    pub velocity: DVec3,
+    pub acceleration: DVec3,
+    pub spin: DVec3,
+    /// Of about unit length.
+    pub orientation: DQuat,
+    pub actual_orientation: DQuat,
+    /// Since it was said.
+    pub seconds: f64,
+}
+
+numbers!(Screening: gap, velocity, acceleration, spin, orientation, actual_orientation, seconds);
+
+impl Screening {
+    /// [`Gauge::strain`] with no call or branch, for batches. It is infinite after a turn too long for its series.
+    #[inline(always)]
+    pub fn strain(self, gauge: &Gauge) -> f64 {
+        let Self { gap, velocity, acceleration, spin, orientation, seconds, .. } = self;
+        let half_turn = spin * (seconds / 2.0);
+        let squared = half_turn.length_squared();
+        let series = |[a, b, c, d, e, f]: [f64; 6]| {
+            let term = |divisor: f64, rest: f64| 1.0 - squared * divisor.recip() * rest;
+            term(a, term(b, term(c, term(d, term(e, term(f, 1.0))))))
+        };
+        let sinc = series([6.0, 20.0, 42.0, 72.0, 110.0, 156.0]);
+        let cosine = series([2.0, 12.0, 30.0, 56.0, 90.0, 132.0]);
+        let turned = orientation * DQuat::from_vec4((half_turn * sinc).extend(cosine));
+        let error = (turned.conjugate() * self.actual_orientation).xyz().length_squared();
+        let strayed =
+            (gap + (velocity + acceleration * (seconds / 2.0)) * seconds).length_squared();
+        let strain = (strayed * gauge.per_square_metre).max(error * gauge.per_square_sine);
+        if squared < 1.0 { strain } else { f64::INFINITY }
+    }
+}
+
+/// An object's motion in one frame, at the wire's precision. With that of the next, it gives the
+/// rates that state does not hold.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Glance {
-    /// The frame after, so that the default is never fresh.
-    next_frame: Option<std::num::NonZero<u64>>,
-    velocity: DVec3,
-    orientation: DQuat,
+    /// The low bits of the frame after, so that the default is never fresh.
+    next_frame: Option<NonZero<u32>>,
+    velocity: Vec3,
+    orientation: [f32; 4],
 }
 
 impl Glance {
     pub fn new(frame: u64, Kinematics { velocity, orientation, .. }: Kinematics) -> Self {
-        Self { next_frame: (frame + 1).try_into().ok(), velocity, orientation }
+        let (velocity, orientation) = (velocity.as_vec3(), orientation.as_quat().to_array());
+        Self { next_frame: NonZero::new((frame + 1) as u32), velocity, orientation }
     }
 
     pub fn is_just_before(&self, frame: u64) -> bool {
-        self.next_frame.is_some_and(|next| next.get() == frame)
+        self.next_frame.is_some_and(|next| next.get() == frame as u32)
     }
 
     pub fn is_of(&self, frame: u64) -> bool {
@@ -79,17 +123,18 @@ impl Glance {
     pub fn reckon(&self, now: Kinematics, frame: u64, dt: f64) -> Reckoning {
         let mut reckoning = Reckoning::new(0.0, now, Path::Free);
         if self.is_just_before(frame) {
-            let turn = self.orientation.conjugate() * now.orientation;
+            // Both are rounded alike, so that what has not changed has no rate.
+            let (then, after) = (self, Self::new(frame, now));
+            let widen = |glance: &Self| DQuat::from_array(glance.orientation.map(f64::from));
+            let turn = widen(then).conjugate() * widen(&after);
+            let change = (after.velocity - then.velocity).as_dvec3();
             let (axis, sine) = (turn.xyz().normalize_or_zero(), turn.xyz().length());
             let rate = 2.0 * libm::atan2(sine, turn.w.abs()).copysign(turn.w) / dt;
             // Slower than this is only the Earth's curve, or rounding.
             reckoning.turns = rate.abs() > 1e-4;
             reckoning.spin = if reckoning.turns { axis * rate } else { DVec3::ZERO };
-            if now.velocity != DVec3::ZERO
-                && (reckoning.turns || now.velocity.distance(self.velocity) > 0.01 * dt)
-            {
-                (reckoning.acceleration, reckoning.turns) =
-                    ((now.velocity - self.velocity) / dt, true);
+            if now.velocity != DVec3::ZERO && (reckoning.turns || change.length() > 0.01 * dt) {
+                (reckoning.acceleration, reckoning.turns) = (change / dt, true);
             }
             // Braking that went on until the next heartbeat would have peers drive it backwards.
             let (way, speed) = now.velocity.normalize_and_length();
@@ -118,4 +163,42 @@ pub(crate) fn hastened(mut reckoning: Reckoning, factor: f64) -> Reckoning {
     reckoning.acceleration *= factor * factor;
     reckoning.spin *= factor;
     reckoning
+}
+
+#[cfg(test)]
+mod tests {
+    use theatrum_core::{Random, Uuid};
+
+    use super::*;
+
+    #[test]
+    fn a_screening_gives_the_strain_of_the_whole_reckoning() {
+        let (gauge, mut random) =
+            (Gauge::new(Thresholds::default()), Random::new(1, Uuid::nil(), 0, ""));
+        let mut vector =
+            |size: f64| DVec3::from_array([(); 3].map(|()| random.between(-size, size)));
+        for seconds in (0..500).map(|step| f64::from(step) / 100.0) {
+            let orientation = DQuat::from_vec4(vector(1.0).extend(0.5).normalize());
+            let start = Kinematics { position: vector(4e6), velocity: vector(20.0), orientation };
+            let mut said = Reckoning::new(0.0, start, Path::Free);
+            (said.acceleration, said.spin, said.turns) = (vector(2.0), vector(0.2), true);
+            let mut actual = said.at(seconds);
+            actual.position += vector(0.8);
+            actual.orientation *= DQuat::from_vec4(vector(0.02).extend(1.0).normalize());
+            let screening = Screening {
+                gap: start.position - actual.position,
+                velocity: start.velocity,
+                acceleration: said.acceleration,
+                spin: said.spin,
+                orientation,
+                actual_orientation: actual.orientation,
+                seconds,
+            };
+            assert!(
+                (screening.strain(&gauge) - gauge.strain(&said.at(seconds), &actual)).abs() < 1e-7
+            );
+            let spinning = Screening { spin: DVec3::X * 3.0, seconds: seconds + 1.0, ..screening };
+            assert_eq!(spinning.strain(&gauge), f64::INFINITY);
+        }
+    }
 }

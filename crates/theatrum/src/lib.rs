@@ -73,8 +73,8 @@ pub mod connection {
 pub mod geo {
     pub use theatrum_geo::{
         Acceleration, Angle, Attitude, Bounds, Cover, DMat4, DQuat, DVec3, Geodetic, Height,
-        InputError, LatLon, Length, LocalFrame, LocalPoint, Position, Seconds, SightPoint, Speed,
-        Spot, Stretch, Surface, Terrain, TerrainError, TurnRate, geoid_height,
+        InputError, LatLon, Length, LocalFrame, LocalPoint, Lookout, Position, Seconds, SightPoint,
+        Speed, Spot, Stretch, Surface, Terrain, TerrainError, TurnRate, geoid_height,
     };
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Tick;
+use super::{Schedule, Tick};
 use crate::store::{Draft, typed_mut};
 use crate::{
     Component, Error, EventKind, Fault, Handle, Kinematics, NewObject, Object, Predicate, Random,
@@ -105,14 +105,15 @@ impl<'a> Init<'a> {
         Ok(self.draft.work.space.scratch.len() - 1)
     }
 
-    /// Ticks this part once in so many seconds, rounded to whole frames. Objects start at different
-    /// points of the period, so that their work is spread over the frames.
+    /// Ticks this part once in so many seconds, rounded to whole frames, of which there may be 16 million.
+    /// Objects start at different points of the period, so that their work is spread over the frames.
     pub fn every(&mut self, seconds: f64) {
-        let period = ((seconds * self.world.rate()).round() as u32).max(1);
+        let period =
+            ((seconds * self.world.rate()).round() as u32).clamp(1, Schedule::LONGEST_PERIOD);
         let offset = Random::new(0, self.me().identity().uuid(), self.part as u64, "stagger")
             .below(period.into());
-        let schedule = &mut self.draft.work.space.timetables[self.part].rows[0];
-        (schedule.period, schedule.due) = (period, self.world.frame() + offset);
+        let timetable = &mut self.draft.work.space.timetables[self.part];
+        timetable.set_period(0, (period, self.world.frame() + offset));
     }
 
     /// Asks for calls to this part's [`pose_changed`](crate::Behaviour::pose_changed).

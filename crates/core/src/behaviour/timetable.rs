@@ -1,23 +1,66 @@
 //! When each object's part next ticks. It makes a sleeping part cost next to nothing.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::RowSet;
 
-#[derive(Clone, Copy, Serialize)]
-pub(crate) struct Schedule {
-    /// The first frame in which the part ticks again.
-    pub due: u64,
-    /// Frames between ticks.
-    pub period: u32,
-    /// Whether it is asleep, and so may be woken early.
-    pub asleep: bool,
-    /// Whether it is to be told that its object has a new pose.
-    pub posed: bool,
-}
+/// In one word, since every part of every object has one. From the top, it holds the frame in which
+/// the part is due, its period and two flags.
+#[derive(Clone, Copy)]
+pub(crate) struct Schedule(u64);
+
+/// The first frame in which the part ticks again; the frames between its ticks; whether it is asleep,
+/// and so may be woken early; and whether it is to be told that its object has a new pose.
+type Fields = (u64, u32, bool, bool);
 
 impl Schedule {
-    pub const EVERY_FRAME: Self = Self { due: 0, period: 1, asleep: false, posed: false };
+    pub const EVERY_FRAME: Self = Self::new((0, 1, false, false));
+    pub const LONGEST_PERIOD: u32 = (1 << 24) - 1;
+    const ASLEEP: u64 = 1;
+    const POSED: u64 = 2;
+    const PERIOD_SHIFT: u32 = 2;
+    const DUE_SHIFT: u32 = 26;
+    /// At 30 frames a second, this is after 290 years.
+    const NEVER: u64 = u64::MAX >> Self::DUE_SHIFT;
+
+    #[inline]
+    pub const fn new((due, period, is_asleep, is_posed): Fields) -> Self {
+        let due = if due < Self::NEVER { due } else { Self::NEVER };
+        let period = if period < Self::LONGEST_PERIOD { period } else { Self::LONGEST_PERIOD };
+        let flags = is_asleep as u64 * Self::ASLEEP + is_posed as u64 * Self::POSED;
+        Self(due << Self::DUE_SHIFT | (period as u64) << Self::PERIOD_SHIFT | flags)
+    }
+
+    pub fn fields(self) -> Fields {
+        let due = if self.due() == Self::NEVER { u64::MAX } else { self.due() };
+        (due, self.period(), self.has(Self::ASLEEP), self.has(Self::POSED))
+    }
+
+    #[inline]
+    fn due(self) -> u64 {
+        self.0 >> Self::DUE_SHIFT
+    }
+
+    #[inline]
+    fn period(self) -> u32 {
+        (self.0 >> Self::PERIOD_SHIFT) as u32 & Self::LONGEST_PERIOD
+    }
+
+    #[inline]
+    fn has(self, flag: u64) -> bool {
+        self.0 & flag != 0
+    }
+
+    #[inline]
+    fn book(&mut self, due: u64, is_asleep: bool) {
+        *self = Self::new((due, self.period(), is_asleep, self.has(Self::POSED)));
+    }
+}
+
+impl Serialize for Schedule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.fields().serialize(serializer)
+    }
 }
 
 /// The schedules of one part for a page.
@@ -28,6 +71,8 @@ pub(crate) struct Timetable {
     pub hooked: RowSet,
     /// No row is due before this frame.
     earliest: u64,
+    /// Whether all rows are known to tick in every frame, so that none need be read.
+    is_steady: bool,
 }
 
 impl Timetable {
@@ -38,21 +83,23 @@ impl Timetable {
     /// The rows that tick in this frame, whose next ticks are booked.
     pub fn take_due(&mut self, frame: u64) -> RowSet {
         let mut due = RowSet::default();
-        if self.earliest > frame {
+        if self.is_steady {
+            return RowSet::first(self.rows.len());
+        } else if self.earliest > frame {
             return due;
         }
-        let mut earliest = u64::MAX;
+        let (mut earliest, mut is_steady) = (u64::MAX, true);
         for (row, schedule) in self.rows.iter_mut().enumerate() {
-            if schedule.due <= frame {
+            if schedule.due() <= frame {
                 due.insert(row);
-                // Most rows tick every frame, and their memory is best left clean.
-                if schedule.period > 1 || schedule.asleep {
-                    (schedule.due, schedule.asleep) = (frame + u64::from(schedule.period), false);
+                if schedule.period() > 1 || schedule.has(Schedule::ASLEEP) {
+                    schedule.book(frame + u64::from(schedule.period()), false);
                 }
             }
-            earliest = earliest.min(schedule.due);
+            earliest = earliest.min(schedule.due());
+            is_steady &= schedule.due() <= frame;
         }
-        self.earliest = earliest;
+        (self.earliest, self.is_steady) = (earliest, is_steady);
         due
     }
 
@@ -60,28 +107,60 @@ impl Timetable {
         self.earliest <= frame
     }
 
+    pub fn note_new_pose(&mut self, row: usize) {
+        self.rows[row].0 |= Schedule::POSED;
+    }
+
     pub fn take_posed(&mut self) -> RowSet {
-        self.rows
-            .iter_mut()
-            .enumerate()
-            .filter_map(|(row, schedule)| std::mem::take(&mut schedule.posed).then_some(row))
-            .collect()
+        let rows = 0..self.rows.len();
+        let posed: RowSet = rows.filter(|row| self.rows[*row].has(Schedule::POSED)).collect();
+        posed.for_each(|row| self.rows[row].0 &= !Schedule::POSED);
+        posed
+    }
+
+    pub fn set_period(&mut self, row: usize, (period, first): (u32, u64)) {
+        let (.., is_asleep, is_posed) = self.rows[row].fields();
+        self.rows[row] = Schedule::new((first, period, is_asleep, is_posed));
+        self.reconsider();
+    }
+
+    pub fn postpone(&mut self, frames: u64) {
+        for schedule in &mut self.rows {
+            schedule.book(schedule.due().saturating_add(frames), schedule.has(Schedule::ASLEEP));
+        }
+        self.reconsider();
     }
 
     #[inline]
     pub fn sleep_until(&mut self, row: usize, frame: u64) {
-        (self.rows[row].due, self.rows[row].asleep) = (frame, true);
-        self.earliest = self.earliest.min(frame);
+        self.rows[row].book(frame, true);
+        (self.earliest, self.is_steady) = (self.earliest.min(frame), false);
     }
 
     #[inline]
     pub fn wake(&mut self, row: usize) {
-        if self.rows[row].asleep {
+        if !self.is_steady && self.rows[row].has(Schedule::ASLEEP) {
             self.sleep_until(row, 0);
         }
     }
 
     pub fn reconsider(&mut self) {
-        self.earliest = 0;
+        (self.earliest, self.is_steady) = (0, false);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_schedule_keeps_its_fields_up_to_their_limits() {
+        let (last, longest) = (Schedule::NEVER - 1, Schedule::LONGEST_PERIOD);
+        for fields in [(0, 1, false, true), (last, longest, true, false), (u64::MAX, 7, true, true)]
+        {
+            assert_eq!(Schedule::new(fields).fields(), fields);
+        }
+        let beyond = Schedule::new((last + 2, longest + 1, false, false));
+        assert_eq!(beyond.fields(), (u64::MAX, longest, false, false));
     }
 }

@@ -16,6 +16,8 @@ pub struct Kinematics {
     pub orientation: DQuat,
 }
 
+theatrum_geo::numbers!(Kinematics: position, velocity, orientation);
+
 impl Kinematics {
     /// At a place, with an attitude, moving forward at `speed` metres a second.
     pub fn new(place: Geodetic, attitude: Attitude, speed: f64) -> Self {

@@ -101,16 +101,6 @@ impl<'a> Outgoing<'a> {
     pub fn referred(&self) -> &'a [Command] {
         self.referred
     }
-
-    /// What `choose` makes of all objects, in no set order. It is given a page of them at a time, on
-    /// all the world's threads.
-    #[doc(hidden)]
-    pub fn select<T: Send>(
-        &self,
-        choose: impl Fn(&[Object<'a>]) -> Vec<T> + Send + Sync,
-    ) -> Vec<T> {
-        self.world.select(choose)
-    }
 }
 
 impl Deref for Outgoing<'_> {

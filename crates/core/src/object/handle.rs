@@ -38,6 +38,13 @@ impl Handle {
         Self::unplaced(serial, child)
     }
 
+    /// Its object's [slot](crate::Object::slot), if it was read from that.
+    #[doc(hidden)]
+    #[inline]
+    pub fn slot(self) -> usize {
+        self.slot as usize
+    }
+
     #[doc(hidden)]
     #[inline]
     pub fn birth(self) -> (u64, u32) {

@@ -9,6 +9,6 @@ mod request;
 pub use handle::Handle;
 pub use identity::{Force, Identity, NetworkId};
 pub use object_type::{Category, ObjectKind, ObjectType, TypePattern};
-pub use reader::Object;
+pub use reader::{Object, Rows};
 pub use request::NewObject;
 pub(crate) use request::Velocity;

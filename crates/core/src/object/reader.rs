@@ -3,6 +3,7 @@
 use std::fmt;
 
 use theatrum_geo::DVec3;
+use theatrum_geo::prefetch;
 
 use crate::store::CurrentPage;
 use crate::{Component, Force, Handle, Identity, Kinematics, ObjectKind, Value};
@@ -27,6 +28,21 @@ impl<'a> Object<'a> {
     #[inline]
     pub fn slot(self) -> usize {
         self.handle().slot as usize
+    }
+
+    /// Says that its handle and its position will soon be read.
+    #[doc(hidden)]
+    #[inline]
+    pub fn expect(self) {
+        prefetch(&self.page.handles[self.row].serial);
+        prefetch(&self.kinematics().position);
+    }
+
+    /// The same for its identity and all its components.
+    #[doc(hidden)]
+    pub fn expect_whole(self) {
+        prefetch(self.identity());
+        self.page.components.iter().for_each(|column| column.expect(self.row));
     }
 
     /// What never changes about it.
@@ -128,5 +144,25 @@ impl fmt::Debug for Object<'_> {
             .field("name", &self.name())
             .field("handle", &self.handle())
             .finish()
+    }
+}
+
+/// The objects of one page, for those who keep something for each in the same order.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Rows<'a>(pub(crate) &'a CurrentPage);
+
+impl<'a> Rows<'a> {
+    pub fn handles(self) -> &'a [Handle] {
+        &self.0.handles
+    }
+
+    pub fn kinematics(self) -> &'a [Kinematics] {
+        self.0.kinematics()
+    }
+
+    #[inline]
+    pub fn object(self, row: usize) -> Object<'a> {
+        Object { page: self.0, row }
     }
 }

@@ -115,7 +115,7 @@ impl SavedPage {
             layout.parts.iter().zip(&work.parts).zip(&work.space.timetables)
         {
             let values = save_rows(&**states, rows.clone(), ("part", &kind.name))?;
-            let schedules = times.rows.iter().map(|at| (at.due, at.period, at.asleep, at.posed));
+            let schedules = times.rows.iter().map(|schedule| schedule.fields());
             page.parts.push(SavedPart {
                 kind: kind.name.clone(),
                 schedules: schedules.collect(),
@@ -160,7 +160,7 @@ impl SavedPage {
             check(&*column, &part.values, ("part", &part.kind));
             layout.parts.push(current.identities[0].parts()[index].kind.clone());
             work.parts.push(column);
-            let schedule = |&(due, period, asleep, posed)| Schedule { due, period, asleep, posed };
+            let schedule = |fields: &_| Schedule::new(*fields);
             work.space
                 .timetables
                 .push(Timetable::of(part.schedules.iter().map(schedule).collect()));

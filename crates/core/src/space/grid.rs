@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 
 use theatrum_geo::DVec3;
 
+use super::level::{Ball, Level, project, vertical_axis};
 use crate::store::Place;
 use crate::{SpatialIndex, Workers};
 
@@ -67,63 +68,51 @@ impl Grid {
         }
     }
 
-    /// Visits, once each, the points that pass a test, all of which lie within a box.
-    #[inline]
+    /// Visits, once each, the points that pass a test, all of which lie within a box. If the test
+    /// is just whether they are within so far of its middle, `radius` says so.
+    #[inline(always)]
     pub fn visit(
         &self,
         (low, high): (DVec3, DVec3),
-        passes: impl Fn(DVec3) -> bool,
-        mut visit: impl FnMut(&Located),
+        (passes, radius): (impl Fn(DVec3) -> bool, Option<f64>),
+        mut visit: impl FnMut(Place),
     ) {
-        self.points[self.covered..]
-            .iter()
-            .filter(|point| passes(point.position))
-            .for_each(&mut visit);
+        let (points, added) = self.points.split_at(self.covered);
+        added.iter().filter(|point| passes(point.position)).for_each(|point| visit(point.place));
         if self.covered == 0 || !low.cmple(high).all() {
             return;
         }
-        let points = &self.points[..self.covered];
         if let Some(index) = &self.replacement {
             return index.candidates(low, high, &mut |point| {
-                points
-                    .get(point)
-                    .filter(|point| passes(point.position))
-                    .into_iter()
-                    .for_each(&mut visit)
+                let passed = points.get(point).filter(|point| passes(point.position));
+                passed.into_iter().for_each(|point| visit(point.place))
             });
         }
         let level = self.level_for((high - low).max_element());
         let farthest = low.abs().max(high.abs());
         let nearest = low.max(-high).max(DVec3::ZERO).max_element();
-        let faces = [0, 1, 2].map(|axis| farthest[axis] >= nearest);
-        let one_face = faces.iter().filter(|reached| **reached).count() == 1;
-        for axis in (0..3).filter(|axis| faces[*axis]) {
-            let mut hand_over = |passed: &[u32]| {
-                let passed = passed.iter().map(|member| &points[*member as usize]);
-                passed
-                    .filter(|point| one_face || vertical_axis(point.position) == axis)
-                    .for_each(&mut visit);
+        let mut faces = farthest.cmpge(DVec3::splat(nearest)).bitmask();
+        let ball = Ball {
+            centre: low.midpoint(high),
+            inner: radius.filter(|_| faces.is_power_of_two()).unwrap_or(0.0),
+            outer: radius.unwrap_or_else(|| low.distance(high) / 2.0),
+        };
+        while faces != 0 {
+            let axis = faces.trailing_zeros() as usize;
+            faces &= faces - 1;
+            let confirm = |point: usize| {
+                let position = points[point].position;
+                passes(position) && vertical_axis(position) == axis
             };
-            // Whether a point passes cannot be predicted, so those that do are gathered without a branch.
-            let (mut passed, mut count) = ([0; 64], 0);
-            level.visit_cells(project(low, axis), project(high, axis), |members| {
-                for member in members {
-                    passed[count] = *member;
-                    count += usize::from(passes(points[*member as usize].position));
-                    if count == passed.len() {
-                        hand_over(&passed);
-                        count = 0;
-                    }
-                }
-            });
-            hand_over(&passed[..count]);
+            level.visit([project(low, axis), project(high, axis)], &ball, confirm, &mut visit);
         }
     }
 
+    #[inline]
     fn level_for(&self, span: f64) -> &Level {
-        let widest = (self.finest.side / 8).max(8) as f64;
+        let widest = (self.finest.side() / 8).max(8) as f64;
         let mut level = &self.finest;
-        let mut cells_per_metre = level.cells_per_metre;
+        let mut cells_per_metre = level.cells_per_metre();
         let mut chosen = None;
         for coarser in &self.coarser {
             if span * cells_per_metre <= widest {
@@ -145,97 +134,6 @@ impl Grid {
             });
         }
         level
-    }
-}
-
-#[derive(Default)]
-struct Level {
-    cells_per_metre: f64,
-    /// The table is `side` by `side` cells, a power of two.
-    side: usize,
-    /// Cell `c` holds `members[starts[c]..starts[c + 1]]`.
-    starts: Vec<u32>,
-    members: Vec<u32>,
-    cells: Vec<u32>,
-}
-
-impl Level {
-    /// Truncation keeps the order of coordinates, which is all that a query needs.
-    #[inline]
-    fn cell(&self, coordinate: f64) -> i64 {
-        (coordinate * self.cells_per_metre) as i64
-    }
-
-    #[inline]
-    fn wrap(&self, cell: i64) -> usize {
-        cell as usize & (self.side - 1)
-    }
-
-    fn sort(&mut self, points: &[Located], cell_width: f64, workers: &Workers) {
-        const PIECE: usize = 4096;
-        self.cells_per_metre = 1.0 / cell_width;
-        self.side = (points.len() / 2).isqrt().next_power_of_two();
-        let mut cells = std::mem::take(&mut self.cells);
-        cells.resize(points.len(), 0);
-        workers.for_each(cells.chunks_mut(PIECE).zip(points.chunks(PIECE)), |(cells, points)| {
-            for (cell, point) in cells.iter_mut().zip(points) {
-                let [across, down] = project(point.position, vertical_axis(point.position));
-                *cell =
-                    (self.wrap(self.cell(down)) * self.side + self.wrap(self.cell(across))) as u32;
-            }
-        });
-
-        self.starts.clear();
-        self.starts.resize(self.side * self.side + 1, 0);
-        cells.iter().for_each(|cell| self.starts[*cell as usize] += 1);
-        let mut total = 0;
-        for end in &mut self.starts {
-            total += *end;
-            *end = total;
-        }
-        self.members.resize(points.len(), 0);
-        for (point, cell) in cells.iter().enumerate().rev() {
-            let start = &mut self.starts[*cell as usize];
-            *start -= 1;
-            self.members[*start as usize] = point as u32;
-        }
-        self.cells = cells;
-    }
-
-    /// Visits the members of each cell of a rectangle once, a run of cells at a time.
-    #[inline]
-    fn visit_cells(&self, low: [f64; 2], high: [f64; 2], mut visit: impl FnMut(&[u32])) {
-        let [(left, columns), (top, rows)] = [0, 1].map(|axis| {
-            let (first, last) = (self.cell(low[axis]), self.cell(high[axis]));
-            (self.wrap(first), last.abs_diff(first).min(self.side as u64 - 1) as usize + 1)
-        });
-        let before_edge = columns.min(self.side - left);
-        let runs = if columns > before_edge { 2 } else { 1 };
-        for row in top..top + rows {
-            let row_start = (row & (self.side - 1)) * self.side;
-            for (first, count) in
-                [(left, before_edge), (0, columns - before_edge)].into_iter().take(runs)
-            {
-                let (from, to) =
-                    (self.starts[row_start + first], self.starts[row_start + first + count]);
-                visit(&self.members[from as usize..to as usize]);
-            }
-        }
-    }
-}
-
-#[inline]
-fn vertical_axis(position: DVec3) -> usize {
-    let size = position.abs();
-    if size.x >= size.y && size.x >= size.z { 0 } else { 1 + usize::from(size.y < size.z) }
-}
-
-#[inline]
-fn project(position: DVec3, axis: usize) -> [f64; 2] {
-    match axis {
-        0 => [position.y, position.z],
-        1 => [position.x, position.z],
-        _ => [position.x, position.y],
     }
 }
 
@@ -278,7 +176,7 @@ mod tests {
             let axis = vertical_axis(point.position);
             let (low, high) =
                 (project(point.position - range, axis), project(point.position + range, axis));
-            grid.level_for(2.0 * range).visit_cells(low, high, |members| count += members.len());
+            grid.level_for(2.0 * range).runs([low, high], |run| count += run.len());
         }
         count / 100
     }

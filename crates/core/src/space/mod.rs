@@ -4,6 +4,7 @@ mod extents;
 mod footprint;
 mod grid;
 mod lazy_grid;
+mod level;
 mod region;
 mod replacement;
 mod solids;

@@ -18,6 +18,7 @@ pub(super) enum Volume {
 
 impl Region {
     /// Everything within `radius` metres of a point.
+    #[inline]
     pub fn sphere(centre: DVec3, radius: f64) -> Self {
         Self(Volume::Sphere { centre, radius })
     }
@@ -48,9 +49,10 @@ impl Region {
         }
     }
 
+    /// Of a sphere.
     #[inline]
-    pub(crate) fn as_sphere(&self) -> Option<(DVec3, f64)> {
-        if let Volume::Sphere { centre, radius } = self.0 { Some((centre, radius)) } else { None }
+    pub(crate) fn radius(&self) -> Option<f64> {
+        if let Volume::Sphere { radius, .. } = self.0 { Some(radius) } else { None }
     }
 
     /// The low and high corners of a box along the Earth's axes that holds all of it.

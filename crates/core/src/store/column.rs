@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use serde::Serialize;
+use theatrum_geo::prefetch;
 
 use super::Place;
 use crate::Value;
@@ -10,6 +11,13 @@ use crate::Value;
 /// Everything that a page stores by row is a `Vec<T>`, and is moved about through this trait.
 pub(crate) trait Column: Any + Send + Sync {
     fn empty(&self) -> Box<dyn Column>;
+
+    fn make_room_for(&mut self, rows: usize);
+
+    fn drop_last(&mut self);
+
+    /// Says that a row will soon be wanted.
+    fn expect(&self, row: usize);
 
     /// Moves the last row to the end of another column of the same type.
     fn move_last(&mut self, to: &mut dyn Column);
@@ -32,6 +40,18 @@ pub(crate) trait Column: Any + Send + Sync {
 impl<T: Serialize + Send + Sync + 'static> Column for Vec<T> {
     fn empty(&self) -> Box<dyn Column> {
         Box::new(Self::new())
+    }
+
+    fn make_room_for(&mut self, rows: usize) {
+        self.reserve_exact(rows.saturating_sub(self.len()));
+    }
+
+    fn drop_last(&mut self) {
+        self.pop();
+    }
+
+    fn expect(&self, row: usize) {
+        prefetch(&self[row]);
     }
 
     fn move_last(&mut self, to: &mut dyn Column) {

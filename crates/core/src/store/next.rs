@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::{Column, RowSet, typed, typed_mut};
+use super::{Column, PAGE_ROWS, RowSet, typed, typed_mut};
 use crate::{Component, Value};
 
 pub(crate) trait Next: Any + Send + Sync {
@@ -16,22 +16,48 @@ pub(crate) trait Next: Any + Send + Sync {
     fn written_value(&self, row: usize) -> Option<Value>;
 }
 
-/// Only the written rows mean anything. So rows can move between frames without touching this, and
-/// a column that is never written has no second copy.
+/// It holds only the written rows. So rows can move between frames without touching this, and a
+/// column that is seldom written has no second copy.
 pub(crate) struct NextColumn<T> {
+    /// In the order of writing. Those past `count` are outdated, and kept for their memory.
     values: Vec<T>,
+    count: usize,
     written: RowSet,
+    /// For each written row, the index of its value.
+    indices: [u8; PAGE_ROWS],
+    /// Whether any row has another index than its own.
+    is_shuffled: bool,
     transfer: Option<fn(&mut T, &mut T)>,
 }
 
 impl<T> NextColumn<T> {
     pub(crate) fn new(transfer: Option<fn(&mut T, &mut T)>) -> Self {
-        Self { values: Vec::new(), written: RowSet::default(), transfer }
+        let (values, written, indices) = (Vec::new(), RowSet::default(), [0; PAGE_ROWS]);
+        Self { values, count: 0, written, indices, is_shuffled: false, transfer }
     }
 
     #[inline]
     pub(crate) fn written(&self, row: usize) -> Option<&T> {
-        self.written.contains(row).then(|| &self.values[row])
+        self.written.contains(row).then(|| &self.values[usize::from(self.indices[row])])
+    }
+
+    /// The index of a row's value, which may be just past the end, and whether it is newly taken.
+    #[inline]
+    fn claim(&mut self, row: usize) -> (usize, bool) {
+        let is_new = !self.written.contains(row);
+        if is_new {
+            self.written.insert(row);
+            self.is_shuffled |= row != self.count;
+            (self.indices[row], self.count) = (self.count as u8, self.count + 1);
+        }
+        (self.indices[row].into(), is_new)
+    }
+
+    #[inline]
+    fn each_pair(&mut self, rows: RowSet, current: &mut [T], transfer: impl Fn(&mut T, &mut T)) {
+        for row in rows {
+            transfer(&mut current[row], &mut self.values[usize::from(self.indices[row])]);
+        }
     }
 }
 
@@ -47,22 +73,23 @@ impl<T: Component> Next for NextColumn<T> {
     }
 
     fn advance(&mut self, current: &mut dyn Column) -> RowSet {
-        let written = std::mem::take(&mut self.written);
-        if written.is_clear() {
-            return written;
+        let (written, count) = (std::mem::take(&mut self.written), std::mem::take(&mut self.count));
+        if count > 0 {
+            let current = typed_mut::<T>(current);
+            let is_in_order = !std::mem::take(&mut self.is_shuffled);
+            if self.transfer.is_none() && is_in_order && count == current.len() {
+                self.values.truncate(count);
+                std::mem::swap(current, &mut self.values);
+            } else if let Some(transfer) = self.transfer {
+                self.each_pair(written, current, transfer);
+            } else {
+                self.each_pair(written, current, std::mem::swap);
+            }
         }
-        let current = typed_mut::<T>(current);
-        if self.transfer.is_none() && written.len() * 2 > current.len() {
-            self.values.truncate(current.len());
-            std::mem::swap(current, &mut self.values);
-            for row in written.others(current.len()) {
-                std::mem::swap(&mut current[row], &mut self.values[row]);
-            }
-        } else {
-            let transfer = self.transfer.unwrap_or(std::mem::swap);
-            for row in written {
-                transfer(&mut current[row], &mut self.values[row]);
-            }
+        // What a burst of writes took is given back.
+        if self.values.len() > 4 * count + 16 {
+            self.values.truncate(count);
+            self.values.shrink_to_fit();
         }
         written
     }
@@ -79,9 +106,6 @@ impl<'a, T: Component> Writer<'a, T> {
     pub(crate) fn new(current: &'a [T], next: &'a mut dyn Next) -> Self {
         let next: &mut NextColumn<T> =
             (next as &mut dyn Any).downcast_mut().expect("a layout gives its columns' types");
-        if next.values.len() < current.len() {
-            next.values.extend_from_slice(&current[next.values.len()..]);
-        }
         Self { current, next }
     }
 
@@ -95,8 +119,12 @@ impl<'a, T: Component> Writer<'a, T> {
     /// Replaces the row's value in the next frame.
     #[inline]
     pub fn set(&mut self, row: usize, value: T) {
-        self.next.written.insert(row);
-        self.next.values[row] = value;
+        assert!(row < self.current.len(), "the page has no row {row}");
+        let (index, _) = self.next.claim(row);
+        match self.next.values.get_mut(index) {
+            Some(outdated) => *outdated = value,
+            None => self.next.values.push(value),
+        }
     }
 
     /// The row's value in the next frame, to change. It starts as [`latest`](Self::latest).
@@ -107,10 +135,12 @@ impl<'a, T: Component> Writer<'a, T> {
 
     #[inline]
     pub(crate) fn into_mut(self, row: usize) -> &'a mut T {
-        if !self.next.written.contains(row) {
-            self.next.written.insert(row);
-            self.next.values[row].clone_from(&self.current[row]);
+        let (current, (index, is_new)) = (&self.current[row], self.next.claim(row));
+        match self.next.values.get_mut(index) {
+            Some(outdated) if is_new => outdated.clone_from(current),
+            Some(_) => {}
+            None => self.next.values.push(current.clone()),
         }
-        &mut self.next.values[row]
+        &mut self.next.values[index]
     }
 }

@@ -36,6 +36,16 @@ impl CurrentPage {
     pub fn kinematics_mut(&mut self) -> &mut [Kinematics] {
         typed_mut::<Kinematics>(&mut *self.components[0])
     }
+
+    pub(super) fn columns(&mut self) -> impl Iterator<Item = &mut dyn Column> {
+        let fixed: [&mut dyn Column; 2] = [&mut self.handles, &mut self.identities];
+        fixed.into_iter().chain(self.components.iter_mut().map(|column| &mut **column))
+    }
+
+    pub(super) fn empty_like(&self) -> Self {
+        let (layout, components) = (self.layout.clone(), emptied(&self.components));
+        Self { layout, handles: Vec::new(), identities: Vec::new(), components }
+    }
 }
 
 /// The half that one thread owns during the tick.
@@ -89,11 +99,18 @@ impl Workspace {
 }
 
 impl WorkPage {
+    pub(super) fn columns(&mut self) -> impl Iterator<Item = &mut dyn Column> {
+        let Workspace { children, scratch, timetables, .. } = &mut self.space;
+        let boxed = scratch.iter_mut().chain(&mut self.parts).map(|column| &mut **column);
+        let schedules = timetables.iter_mut().map(|times| &mut times.rows as &mut dyn Column);
+        std::iter::once(children as &mut dyn Column).chain(boxed).chain(schedules)
+    }
+
     pub fn note_new_pose(&mut self, layout: &Layout, row: usize) {
         let timetables = self.space.timetables.iter_mut().enumerate();
         timetables
             .filter(|(part, _)| layout.pose_listeners >> part & 1 == 1)
-            .for_each(|(_, timetable)| timetable.rows[row].posed = true);
+            .for_each(|(_, timetable)| timetable.note_new_pose(row));
     }
 
     /// `followed` tells, by their ids, which kinds of component a connection follows.
@@ -144,30 +161,19 @@ pub(super) fn columns<'a>(
     current: &'a mut CurrentPage,
     work: &'a mut WorkPage,
 ) -> impl Iterator<Item = &'a mut dyn Column> {
-    let fixed: [&mut dyn Column; 3] =
-        [&mut current.handles, &mut current.identities, &mut work.space.children];
-    let boxed = current.components.iter_mut().chain(&mut work.space.scratch).chain(&mut work.parts);
-    let schedules =
-        work.space.timetables.iter_mut().map(|timetable| &mut timetable.rows as &mut dyn Column);
-    fixed.into_iter().chain(boxed.map(|column| &mut **column)).chain(schedules)
+    current.columns().chain(work.columns())
 }
 
 /// A page with the same columns and no rows.
 pub(super) fn empty_like(current: &CurrentPage, work: &WorkPage) -> (CurrentPage, WorkPage) {
-    let empty = |columns: &[Box<dyn Column>]| columns.iter().map(|column| column.empty()).collect();
-    let mut working = WorkPage { parts: empty(&work.parts), ..WorkPage::default() };
-    working.space.scratch = empty(&work.space.scratch);
+    let mut working = WorkPage { parts: emptied(&work.parts), ..WorkPage::default() };
+    working.space.scratch = emptied(&work.space.scratch);
     working.space.timetables.resize_with(work.parts.len(), Timetable::default);
-    let layout = current.layout.clone();
-    (
-        CurrentPage {
-            layout,
-            handles: Vec::new(),
-            identities: Vec::new(),
-            components: empty(&current.components),
-        },
-        working,
-    )
+    (current.empty_like(), working)
+}
+
+fn emptied(columns: &[Box<dyn Column>]) -> Vec<Box<dyn Column>> {
+    columns.iter().map(|column| column.empty()).collect()
 }
 
 /// One object outside any table, on a page of its own: being built, or just taken out.

@@ -7,6 +7,13 @@ use super::PAGE_ROWS;
 pub struct RowSet([u64; PAGE_ROWS / 64]);
 
 impl RowSet {
+    /// The rows below this number.
+    #[inline]
+    pub(crate) fn first(rows: usize) -> Self {
+        let word = |index: usize| !u64::MAX.unbounded_shl(rows.saturating_sub(64 * index) as u32);
+        Self(std::array::from_fn(word))
+    }
+
     #[inline]
     pub(crate) fn insert(&mut self, row: usize) {
         self.0[row / 64] |= 1 << (row % 64);
@@ -17,14 +24,22 @@ impl RowSet {
         self.0[row / 64] & (1 << (row % 64)) != 0
     }
 
+    /// Takes out the lowest rows, as many as there is room for.
+    #[inline]
+    pub fn take_into<'a>(&mut self, room: &'a mut [usize]) -> &'a [usize] {
+        let mut count = 0;
+        for (index, word) in self.0.iter_mut().enumerate() {
+            while *word != 0 && count < room.len() {
+                room[count] = index * 64 + word.trailing_zeros() as usize;
+                (*word, count) = (*word & (*word - 1), count + 1);
+            }
+        }
+        &room[..count]
+    }
+
     #[inline]
     pub(crate) fn is_clear(&self) -> bool {
         *self == Self::default()
-    }
-
-    /// The rows below `rows` that are not in this set.
-    pub(crate) fn others(self, rows: usize) -> impl Iterator<Item = usize> {
-        Self(self.0.map(|word| !word)).take_while(move |row| *row < rows)
     }
 }
 

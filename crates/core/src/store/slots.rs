@@ -38,6 +38,8 @@ pub(crate) struct Slots {
     free: Vec<u32>,
     /// Gives the stable order, and the slot of a handle that was made without one.
     living: BTreeSet<Handle>,
+    /// Counts the rows that have come, gone or moved.
+    pub moves: u64,
 }
 
 /// Lists know their members by slot, so slots are restored as they were.
@@ -64,7 +66,7 @@ impl Slots {
         sorted.sort_unstable();
         let adds_up = empty.iter().map(|holder| holder.slot).eq(sorted)
             && living.len() + free.len() == slots.len();
-        adds_up.then_some(Self { slots, free, living })
+        adds_up.then_some(Self { slots, free, living, moves: 0 })
     }
 
     /// Each with its slot.
@@ -93,11 +95,13 @@ impl Slots {
         self.living.remove(&handle);
         self.slots[handle.slot as usize].0 = Handle::NOBODY;
         self.free.push(handle.slot);
+        self.moves += 1;
     }
 
     /// Takes a handle that `admit` gave.
     pub fn set_place(&mut self, handle: Handle, place: Place) {
         self.slots[handle.slot as usize].1 = place;
+        self.moves += 1;
     }
 
     #[inline]
@@ -110,6 +114,11 @@ impl Slots {
 
     pub fn holder(&self, slot: u32) -> Option<Handle> {
         self.slots.get(slot as usize).map(|(holder, _)| *holder)
+    }
+
+    #[inline]
+    pub fn tenant(&self, slot: usize) -> Option<(Handle, Place)> {
+        self.slots.get(slot).copied().filter(|(holder, _)| *holder != Handle::NOBODY)
     }
 
     pub fn in_order(&self) -> impl Iterator<Item = Place> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::page::{columns, empty_like};
-use super::{CurrentPage, Draft, Layout, PAGE_ROWS, Place, Slots, WorkPage};
+use super::{Column, CurrentPage, Draft, Layout, PAGE_ROWS, Place, Slots, WorkPage};
 
 pub(crate) struct CurrentTable {
     pub layout: Arc<Layout>,
@@ -36,7 +36,11 @@ impl TableMut<'_> {
     pub fn push(&mut self, mut draft: Draft) -> Place {
         let place = Place::new(self.number, self.current.len());
         if place.row() == 0 {
-            let (current, work) = empty_like(&draft.current, &draft.work);
+            let (mut current, mut work) = empty_like(&draft.current, &draft.work);
+            // A table that has filled one page will likely fill the next, and growing leaves holes in the heap.
+            if place.page() > 0 {
+                columns(&mut current, &mut work).for_each(|column| column.make_room_for(PAGE_ROWS));
+            }
             self.open_page(current, work);
         }
         self.slots.set_place(draft.object().handle(), place);
@@ -74,6 +78,26 @@ impl TableMut<'_> {
 
     /// Takes a row out. The table's last row fills the hole.
     pub fn take(&mut self, place: Place) -> Draft {
+        self.take_by(place, last_row)
+    }
+
+    /// The same for an object that is gone, of which only what others could read is kept.
+    pub fn remove(&mut self, place: Place) -> CurrentPage {
+        self.take_by(place, |from, work| {
+            let mut current = from.empty_like();
+            for (from, to) in from.columns().zip(current.columns()) {
+                from.move_last(to);
+            }
+            work.columns().for_each(Column::drop_last);
+            current
+        })
+    }
+
+    fn take_by<T>(
+        &mut self,
+        place: Place,
+        take_last: impl FnOnce(&mut CurrentPage, &mut WorkPage) -> T,
+    ) -> T {
         let last = self.work.len() - 1;
         let (earlier, [last_current]) = self.current.pages.split_at_mut(last) else {
             unreachable!("one page is last")
@@ -87,18 +111,19 @@ impl TableMut<'_> {
                 .for_each(|column| column.exchange_with_last(place.row(), None));
         } else {
             let (current, work) = (&mut earlier[place.page()], &mut earlier_work[place.page()]);
+            columns(current, work).for_each(|column| column.expect(place.row()));
             for (column, end) in columns(current, work).zip(columns(last_current, last_work)) {
                 column.exchange_with_last(place.row(), Some(end));
             }
             work.rows_changed();
         }
-        let draft = last_row(last_current, last_work);
+        let taken = take_last(last_current, last_work);
         if last_current.len() == 0 {
             self.current.pages.pop();
             self.work.pop();
         }
         self.current.disorder += 1;
-        draft
+        taken
     }
 }
 

@@ -1,8 +1,10 @@
 //! Looking objects up by UUID, network identity and name.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
+use hashbrown::{DefaultHashBuilder, HashTable};
 use uuid::Uuid;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -13,11 +15,48 @@ const DEPARTED_KEPT: usize = 65_536;
 
 #[derive(Default)]
 pub(super) struct Directory {
-    uuids: BTreeMap<Uuid, Handle>,
-    network_ids: BTreeMap<NetworkId, Handle>,
+    uuids: SlotIndex,
+    network_ids: SlotIndex,
     names: BTreeSet<(u64, Handle)>,
     departed: BTreeMap<Handle, Arc<str>>,
     departure_order: VecDeque<Handle>,
+}
+
+/// Slots by a short hash of a key that no two objects share. The keys are with the objects, so at
+/// most one candidate is right, and the table's order shows in no result.
+#[derive(Default)]
+struct SlotIndex {
+    entries: HashTable<(u32, u32)>,
+    hasher: DefaultHashBuilder,
+}
+
+impl SlotIndex {
+    fn short(&self, key: impl Hash) -> u32 {
+        (self.hasher.hash_one(key) >> 32) as u32
+    }
+
+    /// The table uses both ends of a hash.
+    fn long(short: u32) -> u64 {
+        u64::from(short).wrapping_mul(0x1_0000_0001)
+    }
+
+    fn insert(&mut self, key: impl Hash, slot: u32) {
+        let short = self.short(key);
+        self.entries.insert_unique(Self::long(short), (short, slot), |entry| Self::long(entry.0));
+    }
+
+    fn remove(&mut self, key: impl Hash, slot: u32) {
+        let short = self.short(key);
+        if let Ok(entry) = self.entries.find_entry(Self::long(short), |at| *at == (short, slot)) {
+            entry.remove();
+        }
+    }
+
+    fn candidates(&self, key: impl Hash) -> impl Iterator<Item = usize> {
+        let short = self.short(key);
+        let alike = self.entries.iter_hash(Self::long(short));
+        alike.filter(move |entry| entry.0 == short).map(|entry| entry.1 as usize)
+    }
 }
 
 fn name_key(name: &str) -> u64 {
@@ -26,14 +65,14 @@ fn name_key(name: &str) -> u64 {
 
 impl Directory {
     pub fn insert(&mut self, handle: Handle, identity: &Identity) {
-        self.uuids.insert(identity.uuid, handle);
-        self.network_ids.insert(identity.network_id, handle);
+        self.uuids.insert(identity.uuid, handle.slot);
+        self.network_ids.insert(identity.network_id, handle.slot);
         self.names.insert((name_key(&identity.name), handle));
     }
 
     pub fn remove(&mut self, handle: Handle, identity: &Identity) {
-        self.uuids.remove(&identity.uuid);
-        self.network_ids.remove(&identity.network_id);
+        self.uuids.remove(identity.uuid, handle.slot);
+        self.network_ids.remove(identity.network_id, handle.slot);
         self.names.remove(&(name_key(&identity.name), handle));
         self.note_departure(handle, identity.name.clone());
     }
@@ -62,12 +101,14 @@ impl Directory {
         }
     }
 
-    pub fn by_uuid(&self, uuid: Uuid) -> Option<Handle> {
-        self.uuids.get(&uuid).copied()
+    /// The slots of the objects that may have this UUID.
+    pub fn by_uuid(&self, uuid: Uuid) -> impl Iterator<Item = usize> {
+        self.uuids.candidates(uuid)
     }
 
-    pub fn by_network_id(&self, id: NetworkId) -> Option<Handle> {
-        self.network_ids.get(&id).copied()
+    /// Likewise for a network identity.
+    pub fn by_network_id(&self, id: NetworkId) -> impl Iterator<Item = usize> {
+        self.network_ids.candidates(id)
     }
 
     /// The objects with this name in any letter case, and very rarely some others.

@@ -114,7 +114,7 @@ impl World {
             }
         }
         if self.view.grid.expects_queries() {
-            workers.run(|| _ = self.view.grid.build(|grid| self.view.rebuild_grid(grid, &workers)));
+            self.view.grid.build(|grid| self.view.rebuild_grid(grid, &workers));
         }
     }
 

@@ -113,7 +113,7 @@ impl World {
             .into(),
             (name, _) => name.into(),
         };
-        let unused = |uuid: &Uuid| self.view.directory.by_uuid(*uuid).is_none();
+        let unused = |uuid: &Uuid| self.view.by_uuid(*uuid).is_none();
         let derived = |first: &[u8], second: &[u8]| {
             Some(derive_uuid(&[first, second]))
                 .filter(unused)
@@ -153,7 +153,7 @@ impl World {
     /// Goes on to the next application number when one is full.
     fn local_network_id(&self, serial: u64) -> NetworkId {
         let numbered = |number| network_id(self.application, number);
-        let is_free = |id: &NetworkId| self.view.directory.by_network_id(*id).is_none();
+        let is_free = |id: &NetworkId| self.view.by_network_id(*id).is_none();
         (serial - 1..).map(numbered).find(is_free).expect("there are more identities than objects")
     }
 }

@@ -142,15 +142,10 @@ impl World {
         outcome
     }
 
-    pub(crate) fn select<'a, T: Send>(
-        &'a self,
-        choose: impl Fn(&[Object<'a>]) -> Vec<T> + Send + Sync,
-    ) -> Vec<T> {
-        let mut found: Vec<_> = self.view.pages().map(|page| (page, Vec::new())).collect();
-        self.workers.for_count(self.view.len()).for_each(found.iter_mut(), |(page, found)| {
-            *found = choose(&Vec::from_iter((0..page.len()).map(|row| Object { page, row })));
-        });
-        found.into_iter().flat_map(|(_, found)| found).collect()
+    /// The threads on which a connection may go through all objects.
+    #[doc(hidden)]
+    pub fn workers(&self) -> &crate::Workers {
+        self.workers.for_count(self.view.len())
     }
 }
 

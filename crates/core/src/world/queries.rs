@@ -23,6 +23,17 @@ impl WorldView {
         self.visit(region, true, visit);
     }
 
+    /// Visits exactly the [sensed](Object::is_sensed) objects in a region, in no defined order. It
+    /// is quicker than `for_each_within` where there are routes, areas or statics.
+    #[inline]
+    pub fn for_each_sensed<'a>(&'a self, region: &Region, mut visit: impl FnMut(Object<'a>)) {
+        self.visit_points(region, true, |object| {
+            if object.is_sensed() {
+                visit(object);
+            }
+        });
+    }
+
     /// Visits every object in a region, and perhaps some near it, in no defined order. It saves the
     /// exact test where the caller has its own.
     #[inline]
@@ -59,6 +70,13 @@ impl WorldView {
             && !self.is_built_over(from.position(), to.position())
     }
 
+    /// Keeps the targets to which there is a [line of sight](Self::line_of_sight), sooner than by
+    /// asking about each.
+    pub fn retain_in_sight<T>(&self, from: &SightPoint, targets: &mut Vec<(SightPoint, T)>) {
+        self.surface().retain_in_sight(from, targets);
+        targets.retain(|(to, _)| !self.is_built_over(from.position(), to.position()));
+    }
+
     /// Whether the straight line between two geocentric points passes through a building or a body.
     #[inline]
     #[doc(hidden)]
@@ -68,26 +86,22 @@ impl WorldView {
 
     #[inline]
     fn visit<'a>(&'a self, region: &Region, exact: bool, mut visit: impl FnMut(Object<'a>)) {
+        self.visit_points(region, exact, &mut visit);
+        self.extents
+            .visit(region, exact, |handle| self.get(handle).into_iter().for_each(&mut visit));
+    }
+
+    #[inline]
+    fn visit_points<'a>(&'a self, region: &Region, exact: bool, mut visit: impl FnMut(Object<'a>)) {
         let (low, high) = region.bounds();
         // On this thread alone, since during a tick the others may be waiting for the grid.
         let grid = self.grid.for_query(|grid| self.rebuild_grid(grid, &Workers::default()));
-        let mut visit_point = |point: &Located| visit(self.at(point.place));
-        match region.as_sphere() {
-            // Its exact test is cheaper than a box's.
-            Some((centre, radius)) => grid.visit(
-                (low, high),
-                |at| at.distance_squared(centre) <= radius * radius.abs(),
-                &mut visit_point,
-            ),
-            None if exact => grid.visit((low, high), |at| region.contains(at), &mut visit_point),
-            None => grid.visit(
-                (low, high),
-                |at| at.cmpge(low).all() & at.cmple(high).all(),
-                &mut visit_point,
-            ),
-        }
-        self.extents
-            .visit(region, exact, |handle| self.get(handle).into_iter().for_each(&mut visit));
+        let radius = region.radius();
+        let passes = |at: DVec3| match exact || radius.is_some() {
+            true => region.contains(at),
+            false => at.cmpge(low).all() & at.cmple(high).all(),
+        };
+        grid.visit((low, high), (passes, radius), |place| visit(self.at(place)));
     }
 
     /// Indexes an object that has just arrived, or a route or an area anew.

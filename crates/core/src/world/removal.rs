@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::World;
 use crate::relations::Ownership;
-use crate::store::Draft;
+use crate::store::CurrentPage;
 use crate::{EventKind, Handle, Object, Relation};
 
 impl World {
@@ -45,22 +45,21 @@ impl World {
 
     fn expel(&mut self, object: Handle) {
         let Some(last_state) = self.take_out(object) else { return };
-        self.report(EventKind::REMOVED, last_state.object().handle());
-        let last_state = Arc::new(last_state.current);
+        self.report(EventKind::REMOVED, last_state.handles[0]);
+        let last_state = Arc::new(last_state);
         self.network.note_removal(&last_state);
         self.journal.iter_mut().for_each(|journal| journal.departed.push(last_state.clone()));
         self.listeners.note_departure(last_state);
     }
 
     /// Removes an object, and tells nobody.
-    pub(super) fn take_out(&mut self, object: Handle) -> Option<Draft> {
+    pub(super) fn take_out(&mut self, object: Handle) -> Option<CurrentPage> {
         let place = self.view.slots.place(object)?;
-        let mut last_state = self.table_mut(place.table as usize).take(place);
-        // Its parts go now, and with them the lists and watches that they hold.
-        last_state.work.parts.clear();
-        let (handle, identity) = (last_state.object().handle(), last_state.object().identity());
+        let last_state = self.table_mut(place.table as usize).remove(place);
+        let object = Object { page: &last_state, row: 0 };
+        let (handle, identity) = (object.handle(), object.identity());
         for relation in Relation::ALL {
-            if let Some(parent) = last_state.object().parent(relation) {
+            if let Some(parent) = object.parent(relation) {
                 self.forget_link(parent, relation, handle);
             }
         }

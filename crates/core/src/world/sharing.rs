@@ -15,7 +15,7 @@ impl World {
         }
         for &object in objects {
             if let Some(last_state) = self.take_out(object) {
-                self.await_name(last_state.object().name());
+                self.await_name(last_state.identities[0].name());
             }
         }
         self.pending_events.retain(|event| !objects.contains(&event.object));
@@ -29,9 +29,7 @@ impl World {
         })?;
         // Or all that ticks now and then would tick in the same frames.
         let timetables = self.work.iter_mut().flatten().flat_map(|page| &mut page.space.timetables);
-        for schedule in timetables.flat_map(|timetable| &mut timetable.rows) {
-            schedule.due = schedule.due.saturating_add(skipped);
-        }
+        timetables.for_each(|timetable| timetable.postpone(skipped));
         self.view.frame = frame;
         Ok(())
     }

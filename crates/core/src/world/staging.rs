@@ -80,7 +80,7 @@ impl World {
     /// Takes an object out, with no event. Connections are told.
     pub fn exit(&mut self, object: Handle) {
         if let Some(last_state) = self.take_out(object) {
-            self.network.note_removal(&Arc::new(last_state.current));
+            self.network.note_removal(&Arc::new(last_state));
         }
     }
 

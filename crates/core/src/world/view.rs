@@ -13,13 +13,14 @@ use super::linking::Family;
 use super::physics::Physics;
 use super::work::WorkQueue;
 use crate::command::Reference;
+use crate::object::Rows;
 use crate::selection::Lists;
 use crate::space::{Extents, LazyGrid, Solids};
 use crate::store::{CurrentPage, CurrentTable, Place, Slots};
 use crate::value::{Table, Value, optional};
 use crate::{
-    Catalog, Definition, Error, Fault, Handle, NetworkId, Object, ObjectRef, ObjectType, Predicate,
-    Profiler, Random, Registry, TypePattern,
+    Catalog, Definition, Error, Fault, Handle, Identity, NetworkId, Object, ObjectRef, ObjectType,
+    Predicate, Profiler, Random, Registry, TypePattern,
 };
 
 /// All objects, local and remote alike, as they are in the current frame.
@@ -177,12 +178,24 @@ impl WorldView {
 
     /// The object with this UUID.
     pub fn by_uuid(&self, uuid: Uuid) -> Option<Object<'_>> {
-        self.get(self.directory.by_uuid(uuid)?)
+        self.first_of(self.directory.by_uuid(uuid), |identity| identity.uuid == uuid)
     }
 
     /// The object with this network identity.
     pub fn by_network_id(&self, id: NetworkId) -> Option<Object<'_>> {
-        self.get(self.directory.by_network_id(id)?)
+        self.first_of(self.directory.by_network_id(id), |identity| identity.network_id == id)
+    }
+
+    fn first_of(
+        &self,
+        slots: impl Iterator<Item = usize>,
+        is_wanted: impl Fn(&Identity) -> bool,
+    ) -> Option<Object<'_>> {
+        let found = slots.filter_map(|slot| self.slots.tenant(slot));
+        let found = found.map(|(handle, place)| (handle, self.at(place)));
+        let wanted = found.filter(|(_, object)| is_wanted(object.identity()));
+        // Only a damaged file gives two.
+        wanted.min_by_key(|(handle, _)| *handle).map(|(_, object)| object)
     }
 
     /// The first object with this name, or else the first whose name differs only in letter case,
@@ -287,6 +300,18 @@ impl WorldView {
     #[doc(hidden)]
     pub fn examples(&self) -> impl Iterator<Item = Object<'_>> {
         self.tables.iter().filter_map(|table| Some(Object { page: table.pages.first()?, row: 0 }))
+    }
+
+    /// All objects, a page at a time and table by table. Tables keep their numbers.
+    #[doc(hidden)]
+    pub fn tables(&self) -> impl Iterator<Item = impl ExactSizeIterator<Item = Rows<'_>>> {
+        self.tables.iter().map(|table| table.pages.iter().map(Rows))
+    }
+
+    /// A number that changes whenever the rows of those do.
+    #[doc(hidden)]
+    pub fn arrangement(&self) -> u64 {
+        self.slots.moves
     }
 
     #[inline]

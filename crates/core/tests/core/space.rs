@@ -60,11 +60,18 @@ proptest! {
                 let at = Position::geocentric(centre + scatter(&mut random, spread));
                 world.create(new("plain", "").at(at)).unwrap();
             }
-            for _ in 0..30 {
+            for _ in 0..60 {
                 let near = world.objects().nth(random.below(world.len() as u64) as usize).unwrap().position();
                 let size = libm::pow(10.0, random.between(-3.0, 8.0));
-                let region = some_region(&mut random, near, size);
+                // Every other one has an object on its very edge, which single precision cannot settle.
+                let other = world.objects().nth(random.below(world.len() as u64) as usize).unwrap().position();
+                let edge = near.distance(other) * (1.0 + random.between(-1e-9, 1e-9));
+                let region = if random.below(2) == 0 { Region::sphere(near, edge) } else { some_region(&mut random, near, size) };
                 let expected: Vec<_> = world.objects().filter(|object| region.contains(object.position())).map(Object::handle).collect();
+                let mut sensed = Vec::new();
+                world.for_each_sensed(&region, |object| sensed.push(object.handle()));
+                sensed.sort();
+                prop_assert_eq!(&sensed, &expected);
                 prop_assert_eq!(&world.within(&region).into_iter().map(Object::handle).collect::<Vec<_>>(), &expected);
                 let mut broad = Vec::new();
                 world.for_each_near(&region, |object| broad.push(object.handle()));

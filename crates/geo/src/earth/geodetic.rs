@@ -17,6 +17,7 @@ pub struct Geodetic {
 
 impl Geodetic {
     /// A place at `alt` metres above sea level.
+    #[inline]
     pub const fn new(at: LatLon, alt: f64) -> Geodetic {
         Geodetic { at, alt }
     }
@@ -89,7 +90,7 @@ pub fn geocentric_from_normal(normal: DVec3, ellipsoid_height: f64) -> DVec3 {
 /// The ellipsoid's unit normal under a geocentric position, without trigonometry.
 ///
 /// For heights up to 20 km, it belongs to a place within a centimetre of the true one.
-#[inline]
+#[inline(always)]
 pub fn normal_at(position: DVec3) -> DVec3 {
     // The normal is (x, y, z) scaled by (k - E2, k - E2, k), where k is 1 + height / (radius of
     // curvature). The size of the similar ellipsoid through the position gives k to first order.

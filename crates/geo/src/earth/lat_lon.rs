@@ -17,6 +17,7 @@ pub struct LatLon {
 
 impl LatLon {
     /// A place from its latitude and longitude in degrees.
+    #[inline]
     pub const fn new(lat: f64, lon: f64) -> LatLon {
         LatLon { lat, lon }
     }

@@ -1,12 +1,14 @@
 //! The terrain with its water: what things stand on, float on and hide behind.
 
 mod area;
+mod lookout;
 mod sight;
 
 use std::fmt;
 use std::sync::Arc;
 
 use area::Area;
+pub use lookout::Lookout;
 pub use sight::SightPoint;
 
 use crate::{Cover, LatLon, Spot, Terrain};

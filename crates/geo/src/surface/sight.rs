@@ -37,11 +37,13 @@ impl SightPoint {
     }
 
     /// The geocentric position.
+    #[inline]
     pub fn position(&self) -> DVec3 {
         self.position
     }
 
     /// The latitude, longitude and height above sea level.
+    #[inline]
     pub fn geodetic(&self) -> Geodetic {
         self.place
     }
@@ -62,15 +64,39 @@ impl Surface {
         self.is_clear(from, to, MOST_HALVINGS)
     }
 
-    fn is_clear(&self, from: &SightPoint, to: &SightPoint, halvings_left: u32) -> bool {
-        let chord_squared = from.position.distance_squared(to.position);
-        if chord_squared <= LONGEST_STRETCH * LONGEST_STRETCH {
-            let stretch = Stretch::new(from.place, to.place, chord_squared);
-            if stretch.sideways_error() <= SIDEWAYS_TOLERANCE {
-                return !self.blocks(&stretch);
+    /// Keeps the targets to which there is a [line of sight](Self::line_of_sight), sooner than by
+    /// asking about each.
+    #[doc(hidden)]
+    pub fn retain_in_sight<T>(&self, from: &SightPoint, targets: &mut Vec<(SightPoint, T)>) {
+        const BATCH: usize = 16;
+        let mut kept = 0;
+        for first in (0..targets.len()).step_by(BATCH) {
+            let (mut stretches, mut is_short) = ([Stretch::EMPTY; BATCH], [false; BATCH]);
+            let count = BATCH.min(targets.len() - first);
+            for (index, (to, _)) in targets[first..][..count].iter().enumerate() {
+                if let Some(stretch) = one_stretch(from, to) {
+                    (stretches[index], is_short[index]) = (stretch, true);
+                }
+            }
+            self.terrain.expect(&stretches[..count]);
+            for index in 0..count {
+                let is_clear = if is_short[index] {
+                    !self.blocks(&stretches[index])
+                } else {
+                    self.line_of_sight(from, &targets[first + index].0)
+                };
+                targets.swap(kept, first + index);
+                kept += usize::from(is_clear);
             }
         }
-        chord_squared.is_finite()
+        targets.truncate(kept);
+    }
+
+    fn is_clear(&self, from: &SightPoint, to: &SightPoint, halvings_left: u32) -> bool {
+        if let Some(stretch) = one_stretch(from, to) {
+            return !self.blocks(&stretch);
+        }
+        from.position.distance_squared(to.position).is_finite()
             && halvings_left > 0
             && self.halves_are_clear(from, to, halvings_left - 1)
     }
@@ -99,9 +125,19 @@ impl Surface {
         self.terrain.blocks(stretch, self.flood_level())
     }
 
+    #[inline]
     fn flood_level(&self) -> f64 {
         if self.has_water { self.water_level } else { f64::NEG_INFINITY }
     }
+}
+
+/// The line between two points, if it is short enough.
+#[inline(always)]
+fn one_stretch(from: &SightPoint, to: &SightPoint) -> Option<Stretch> {
+    let chord_squared = from.position.distance_squared(to.position);
+    let is_short = chord_squared <= LONGEST_STRETCH * LONGEST_STRETCH;
+    let stretch = is_short.then(|| Stretch::new(from.place, to.place, chord_squared))?;
+    (stretch.sideways_error() <= SIDEWAYS_TOLERANCE).then_some(stretch)
 }
 
 /// A height above sea level that the line between two points stays above.

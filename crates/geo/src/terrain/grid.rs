@@ -5,7 +5,8 @@ use rayon::prelude::*;
 
 use super::layout::Layout;
 use super::post::{self, Post};
-use super::walk::Walk;
+use super::strips::Strips;
+use super::walk::{self, Walk};
 use super::{Cover, Spot, Stretch, Terrain};
 use crate::earth::wrap_longitude;
 use crate::{Bounds, LatLon, wgs84};
@@ -27,7 +28,7 @@ struct Cell {
 /// A terrain of posts. Grid coordinates count posts: x eastwards and y southwards.
 pub(super) struct Grid<P> {
     layout: Layout,
-    posts: Vec<P>,
+    posts: Strips<P>,
     highest: f64,
     posts_per_degree: DVec2,
     /// The grid coordinates of the south-eastern post.
@@ -54,8 +55,8 @@ impl<P: Post> Grid<P> {
             posts_per_degree: 1.0 / DVec2::new(layout.step.lon, -layout.step.lat),
             last: DVec2::new(layout.columns as f64 - 1.0, layout.rows as f64 - 1.0),
             slope_scales: (0..layout.rows - 1).map(slope_scale).collect(),
+            posts: Strips::new(&posts, layout.columns),
             layout,
-            posts,
         }
     }
 
@@ -69,8 +70,8 @@ impl<P: Post> Grid<P> {
     }
 
     #[inline(always)]
-    fn corners_of(&self, cell: &Cell) -> Option<[P; 4]> {
-        self.corners(cell.row as usize * self.layout.columns + cell.column as usize)
+    fn corners_of(&self, cell: &Cell) -> [P; 4] {
+        self.posts.corners(cell.column as usize, cell.row as usize)
     }
 
     /// The bilinear height and slopes.
@@ -82,20 +83,23 @@ impl<P: Post> Grid<P> {
         Spot { height: height * P::METRES, slope_east, slope_north, cover: Cover::Land }
     }
 
-    /// [`Terrain::blocks`] for a stretch that stays among the posts. `None` if it leaves them.
-    #[inline]
-    fn walk(&self, stretch: &Stretch, water_level: f64) -> Option<bool> {
+    /// A stretch's start and span in grid coordinates, if it stays among the posts.
+    #[inline(always)]
+    fn line_of(&self, stretch: &Stretch) -> Option<(DVec2, DVec2)> {
         let start = self.coordinates(stretch.start);
         let span = DVec2::new(stretch.span.lon, stretch.span.lat) * self.posts_per_degree;
         let is_among_posts = |at: DVec2| at.cmpgt(DVec2::ZERO).all() && at.cmplt(self.last).all();
-        if !is_among_posts(start) || !is_among_posts(start + span) {
-            return None;
-        }
+        (is_among_posts(start) && is_among_posts(start + span)).then_some((start, span))
+    }
+
+    /// [`Terrain::blocks`] for a stretch that stays among the posts.
+    #[inline]
+    fn walk(&self, stretch: &Stretch, water_level: f64) -> Option<bool> {
+        let (start, span) = self.line_of(stretch)?;
         let mut walk = Walk::new::<P>(stretch, start, span);
         while walk.is_on_its_way() {
             let post = walk.post();
-            if !walk.clears(self.corners(post.y as usize * self.layout.columns + post.x as usize)?)
-            {
+            if !walk.clears(self.posts.corners(post.x as usize, post.y as usize)) {
                 return Some(true);
             }
             walk.advance();
@@ -125,20 +129,12 @@ impl<P: Post> Grid<P> {
             point.cmpge(DVec2::splat(-MARGIN)).all() && point.cmple(self.last + MARGIN).all();
         is_inside.then(|| point.max(DVec2::ZERO).min(self.last))
     }
-
-    #[inline]
-    fn corners(&self, north_west: usize) -> Option<[P; 4]> {
-        match *self.posts.get(north_west..north_west + self.layout.columns + 2)? {
-            [a, b, .., c, d] => Some([a, b, c, d]),
-            _ => None,
-        }
-    }
 }
 
 impl<P: Post> Terrain for Grid<P> {
     fn height(&self, at: LatLon) -> Option<f64> {
         let cell = self.cell(at)?;
-        Some(self.spot(&cell, self.corners_of(&cell)?).height)
+        Some(self.spot(&cell, self.corners_of(&cell)).height)
     }
 
     fn spacing(&self) -> f64 {
@@ -154,21 +150,27 @@ impl<P: Post> Terrain for Grid<P> {
     }
 
     fn memory_bytes(&self) -> usize {
-        size_of_val(&self.posts[..]) + size_of_val(&self.slope_scales[..])
+        size_of_val(self.posts.all()) + size_of_val(&self.slope_scales[..])
     }
 
     fn sample(&self, at: &[LatLon], out: &mut [Spot]) {
         for (at, out) in at.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
-            let (mut cells, mut corners) = ([None; BATCH], [None; BATCH]);
-            cells.iter_mut().zip(at).for_each(|(cell, at)| *cell = self.cell(*at));
-            // Posts are seldom in the cache. A loop that only reads them lets the waits overlap.
-            for (corners, cell) in corners.iter_mut().zip(&cells[..at.len()]) {
-                *corners = cell.as_ref().and_then(|cell| self.corners_of(cell));
+            let mut cells = [None; BATCH];
+            for (cell, at) in cells.iter_mut().zip(at) {
+                *cell = self.cell(*at);
+                cell.iter().for_each(|at| self.posts.expect(at.column as usize, at.row as usize));
             }
-            for ((out, cell), corners) in out.iter_mut().zip(&cells).zip(&corners) {
-                let found = cell.as_ref().zip(*corners);
-                *out = found.map(|(cell, corners)| self.spot(cell, corners)).unwrap_or_default();
+            for (out, cell) in out.iter_mut().zip(&cells) {
+                *out =
+                    cell.map(|cell| self.spot(&cell, self.corners_of(&cell))).unwrap_or_default();
             }
+        }
+    }
+
+    fn expect(&self, stretches: &[Stretch]) {
+        for (start, span) in stretches.iter().filter_map(|stretch| self.line_of(stretch)) {
+            walk::landmarks(start, span)
+                .for_each(|post| self.posts.expect(post.x as usize, post.y as usize));
         }
     }
 

@@ -7,6 +7,7 @@ mod grid;
 mod layout;
 mod post;
 mod stretch;
+mod strips;
 mod walk;
 
 use std::sync::Arc;
@@ -106,6 +107,11 @@ pub trait Terrain: Send + Sync {
     fn blocks(&self, stretch: &Stretch, water_level: f64) -> bool {
         stretch.meets_terrain(self, water_level)
     }
+
+    /// Says that [`blocks`](Terrain::blocks) will soon be asked about these, so that their posts
+    /// can be fetched from memory together.
+    #[doc(hidden)]
+    fn expect(&self, _stretches: &[Stretch]) {}
 }
 
 /// Who may be at a place.

@@ -21,6 +21,14 @@ impl Stretch {
     /// that lie on the surface.
     pub(crate) const GRAZE: f64 = 0.002;
 
+    /// One of no length, to fill arrays with.
+    pub(crate) const EMPTY: Stretch = Stretch {
+        start: LatLon::new(0.0, 0.0),
+        span: LatLon::new(0.0, 0.0),
+        alt: [0.0; 3],
+        length: 0.0,
+    };
+
     #[inline]
     pub(crate) fn new(from: Geodetic, to: Geodetic, chord_squared: f64) -> Stretch {
         let rise = to.alt - from.alt;

@@ -84,3 +84,13 @@ impl Walk {
         P::blend(corners, self.at.x as u32, self.at.y as u32) <= self.line
     }
 }
+
+/// Posts spread along a line in grid coordinates, which on a short one lie in most of its cache lines.
+#[inline(always)]
+pub(super) fn landmarks(start: DVec2, span: DVec2) -> impl Iterator<Item = I64Vec2> {
+    // The same number for any length, since a loop's end that cannot be predicted costs as much.
+    const COUNT: i64 = 8;
+    let step = (span * (CELL / COUNT as f64)).as_i64vec2();
+    let first = (start * CELL).as_i64vec2().wrapping_add(step / 2);
+    (0..COUNT).map(move |index| first.wrapping_add(step.wrapping_mul(I64Vec2::splat(index))) >> 32)
+}

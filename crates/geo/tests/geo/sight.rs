@@ -125,3 +125,46 @@ fn a_point_sees_itself_and_nothing_sees_a_point_that_is_nowhere() {
         assert!(!sea().line_of_sight(&here, &SightPoint::above(nowhere, 1.0)));
     }
 }
+
+#[test]
+fn a_lookout_places_its_targets_as_the_full_conversion_does() {
+    let mut roll = dice(3);
+    for (lat, lon) in [(45.0, 10.0), (0.0, 179.999), (-83.0, -180.0), (89.999, 30.0), (-90.0, 0.0)]
+    {
+        for (low, high, doubt) in [(-400.0, 3000.0, 1e-3), (3000.0, 40_000.0, 0.03)] {
+            for _ in 0..200 {
+                let here = Geodetic::new(LatLon::new(lat, lon), low + (high - low) * roll());
+                let there = here.at.destination(360.0 * roll(), libm::pow(2e7, roll()));
+                let position = Geodetic::new(there, low + (high - low) * roll()).to_geocentric();
+                let lookout = Lookout::above(here.to_geocentric(), 3.0);
+                let quick = lookout.target(position, 2.0);
+                assert_eq!(lookout.targets(&[(position, 7); 33], 2.0), [(quick, 7); 33]);
+                let full = SightPoint::above(position, 2.0);
+                assert_eq!(quick.position(), full.position());
+                assert!(quick.geodetic().at.lon.abs() <= 180.0);
+                let [quick, full] = [quick, full].map(|point| point.geodetic().to_geocentric());
+                assert_near(quick.distance(full), 0.0, doubt);
+            }
+        }
+    }
+}
+
+#[test]
+fn many_lines_at_once_give_what_each_does_alone() {
+    let height = |post: usize| 20.0 + 8.0 * libm::sinf((post % 100) as f32 / 3.0);
+    let heights: Vec<f32> = (0..10_000).map(height).collect();
+    let file = Tiff::new(LatLon::new(1.0, 179.985), 3e-4, 100, &heights).open();
+    let hills = Surface::new(Arc::new(rolling(LatLon::new(45.0, 10.0), 6e3, 1)));
+    for surface in [file.surface(), hills] {
+        let mut roll = dice(5);
+        let on_ground = |at| SightPoint::from(Geodetic::new(at, surface.spot(at).height + 3.0));
+        let eye = on_ground(surface.centre());
+        let place = |_| surface.centre().destination(360.0 * roll(), libm::pow(8e3, roll().sqrt()));
+        let mut targets: Vec<_> = (0..203).map(place).map(on_ground).zip(0..).collect();
+        let mut expected = targets.clone();
+        expected.retain(|(target, _)| surface.line_of_sight(&eye, target));
+        assert!((20..190).contains(&expected.len()), "{}", expected.len());
+        surface.retain_in_sight(&eye, &mut targets);
+        assert_eq!(targets, expected);
+    }
+}

@@ -151,9 +151,8 @@ impl Gunner<'_, '_> {
         let (me, mut is_safe) = (self.object.me(), true);
         if self.settings.fire == Fire::Indirect {
             let danger = Region::sphere(place, self.blast + 3.0 * self.settings.dispersion.0);
-            self.object.world().for_each_within(&danger, |other| {
-                is_safe &=
-                    !other.is_sensed() || other.force() != me.force() || other.is_destroyed();
+            self.object.world().for_each_sensed(&danger, |other| {
+                is_safe &= other.force() != me.force() || other.is_destroyed();
             });
         }
         is_safe

@@ -5,9 +5,9 @@
 
 use serde::{Deserialize, Serialize};
 use theatrum_geo::wgs84::MEAN_RADIUS;
-use theatrum_geo::{DVec3, normal_at};
+use theatrum_geo::{DVec3, normal_at, numbers};
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Leg {
     end: DVec3,
     /// The great circle's pole, to the left of the way.
@@ -19,7 +19,7 @@ pub(crate) struct Leg {
 }
 
 /// The turn onto the next leg.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Corner {
     /// How early an arc of unit radius must begin.
     lead: f32,
@@ -30,6 +30,10 @@ pub(super) struct Corner {
     /// Metres from the corner to the journey's end.
     beyond: f32,
 }
+
+numbers!(Corner: lead, cut, room, beyond);
+// What a fix needs.
+numbers!(Leg: end, pole);
 
 impl Corner {
     /// Metres before the corner at which a turn of this radius begins.
@@ -127,13 +131,9 @@ impl Leg {
         self.corner.as_ref()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn fix(&self, position: DVec3) -> Fix {
-        self.fix_of_normal(normal_at(position))
-    }
-
-    #[inline]
-    pub fn fix_of_normal(&self, up: DVec3) -> Fix {
+        let up = normal_at(position);
         let (along, to_end) = (self.pole.cross(up), (self.end - up) * MEAN_RADIUS);
         let distance = to_end.length();
         // From far round the Earth the end lies below the mover, not ahead of it.

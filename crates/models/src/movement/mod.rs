@@ -8,6 +8,7 @@ mod helicopter;
 mod leg;
 mod manual;
 mod orders;
+mod stride;
 mod surface_actuator;
 mod surface_controller;
 #[cfg(test)]
@@ -28,10 +29,15 @@ use surface_controller::SurfaceController;
 /// Metres a second squared.
 pub(crate) const GRAVITY: f64 = 9.806_65;
 
-/// Rows that go through the short loops together. Their working values stay in the first cache.
-const BATCH: usize = 64;
-/// For fewer rows than this, clearing those values costs more than the loops save.
+/// For fewer rows than this, clearing a batch costs more than it saves.
 const FEW: usize = 8;
+/// A page is seldom in the cache, so its rows are asked for this many early.
+const LOOK_AHEAD: usize = theatrum_geo::batch::BATCH;
+
+#[inline(always)]
+fn look_ahead<T>(column: &[T], row: usize) {
+    column.get(row + LOOK_AHEAD).into_iter().for_each(theatrum_geo::prefetch);
+}
 
 fn tick_each<B: Behaviour>(parts: &mut [Part<B>], page: &mut Page<'_>) {
     for row in page.due() {

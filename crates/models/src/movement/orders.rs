@@ -98,7 +98,8 @@ impl Demand {
     /// controller what it can do: metres a second, metres a second squared and degrees a second.
     pub fn serve(
         object: &mut Init<'_>,
-        (cruise_speed, max_speed): (f64, f64),
+        cruise_speed: f64,
+        max_speed: f64,
         braking: f64,
         turn_rate: f64,
     ) -> Result<(), Fault> {

@@ -7,12 +7,16 @@ use serde::{Deserialize, Serialize};
 use theatrum_core::{
     Behaviour, EventKind, Fault, Init, Kinematics, Message, Page, Part, Reply, Tick,
 };
-use theatrum_geo::{Acceleration, Cover, DVec3, LatLon, Speed, Spot, Surface, TurnRate};
+use theatrum_geo::{
+    Acceleration, Cover, DVec3, LatLon, Speed, Spot, Surface, TurnRate, geoid_height,
+};
 
-use super::course::{Course, fingerprint, orientation};
+use super::course::{Course, fingerprint};
 use super::orders::{Obstacle, wake_if_placed};
-use super::{BATCH, Demand, FEW, Progress, approach, tick_each};
+use super::stride::{Footing, Pose, Start, Stride};
+use super::{Demand, FEW, Progress, approach, look_ahead, tick_each};
 use crate::checks;
+use theatrum_geo::batch::{BATCH, Batch};
 
 /// What a surface mover moves on.
 pub(super) trait Gear: Default + Send + Sync + 'static {
@@ -68,22 +72,6 @@ pub(super) struct SurfaceActuator<G> {
     gear: PhantomData<G>,
 }
 
-/// What decides whether a step is the last.
-#[derive(Clone, Copy, Default)]
-struct Intent {
-    /// Whether it faces the way that is demanded, so that turning further would not help.
-    facing: bool,
-    /// Whether it is demanded to stand still.
-    at_ease: bool,
-}
-
-/// How it lies on the ground, in unit vectors.
-#[derive(Clone, Copy, Default)]
-struct Lie {
-    way: DVec3,
-    roof: DVec3,
-}
-
 /// What a step now and then leads to, and is dealt with outside the hot loops.
 #[derive(Clone, Copy)]
 enum Sequel {
@@ -93,55 +81,51 @@ enum Sequel {
 }
 
 impl<G: Gear> SurfaceActuator<G> {
-    /// Takes up from wherever the object is.
-    fn adopt(&mut self, kinematics: &Kinematics, surface: &Surface) -> Kinematics {
-        self.course = Course::of(kinematics);
-        self.speed = kinematics.speed();
-        self.pose(&surface.spot(self.course.at))
+    /// Takes up from wherever the object is, if something else has moved it.
+    #[inline]
+    fn follow(&mut self, kinematics: &Kinematics, surface: &Surface) {
+        if fingerprint(kinematics) != self.fingerprint {
+            (self.course, self.speed) = (Course::of(kinematics), kinematics.speed());
+            self.stand_on(surface.spot(self.course.at));
+        }
     }
 
-    /// Turns, and changes speed.
     #[inline]
-    fn steer(&mut self, settings: &Settings, demand: &Demand, dt: f64) -> Intent {
-        let most_turn = settings.turn_rate.0.to_radians() * dt;
-        let turn = self.course.turn_to(demand.direction, most_turn);
-        self.course.turn(turn);
-
-        let (sine, _) = self.incline;
+    fn start(&self, settings: &Settings, demand: &Demand, dt: f64) -> Start {
         let wanted = demand.speed.max(0.0).min(settings.max_speed.0);
-        self.speed =
-            approach(self.speed, wanted, settings.braking.0 * dt, settings.acceleration.0 * dt);
-        if let Some(Speed(most)) = settings.climb_rate.filter(|most| self.speed * sine > most.0) {
-            self.speed = most / sine;
+        let (down, up) = (settings.braking.0 * dt, settings.acceleration.0 * dt);
+        let (mut speed, (sine, cosine)) = (approach(self.speed, wanted, down, up), self.incline);
+        if let Some(Speed(most)) = settings.climb_rate.filter(|most| speed * sine > most.0) {
+            speed = most / sine;
         }
-        Intent {
-            facing: turn.abs() < most_turn,
+        Start {
+            course: self.course,
+            altitude: self.altitude,
+            direction: demand.direction,
+            most_turn: settings.turn_rate.0.to_radians() * dt,
+            distance: speed * cosine * dt,
+            speed,
             at_ease: demand.speed <= 0.0 && demand.direction == DVec3::ZERO,
         }
     }
 
-    /// The normal after a step, which is yet to be checked against the ground.
-    #[inline]
-    fn stride(&self, dt: f64) -> DVec3 {
-        self.course.normal_after(self.speed * self.incline.1 * dt, self.altitude)
-    }
-
     /// Takes the step if the ground there allows it. Either way, `ground` is then that under it.
-    #[inline]
+    #[inline(always)]
     fn land(
         &mut self,
-        (intent, next): (Intent, &Course),
+        (start, stride): (Start, Stride),
         ground: &mut Spot,
         surface: &Surface,
     ) -> Option<Sequel> {
         if ground.cover == G::BARRED {
-            (self.speed, *ground) = (0.0, surface.spot(self.course.at));
-            let sequel = if intent.at_ease { Sequel::Rest } else { Sequel::Blocked };
-            return intent.facing.then_some(sequel);
+            (self.course.forward, self.speed) = (stride.forward, 0.0);
+            *ground = surface.spot(self.course.at);
+            let sequel = if start.at_ease { Sequel::Rest } else { Sequel::Blocked };
+            return stride.facing.then_some(sequel);
         }
         let fell = ground.cover == Cover::Open && ground.height == 0.0 && self.altitude > 5.0;
-        let rests = intent.at_ease && self.speed == 0.0;
-        self.course = *next;
+        let rests = start.at_ease && start.speed == 0.0;
+        (self.course, self.speed) = (stride.next, start.speed);
         if fell { Some(Sequel::OffTheEdge) } else { rests.then_some(Sequel::Rest) }
     }
 
@@ -165,26 +149,20 @@ impl<G: Gear> SurfaceActuator<G> {
     }
 
     #[inline]
-    fn lie(&mut self, height: f64, uphill: DVec3) -> Lie {
-        let Course { up, forward, .. } = self.course;
-        let rise = uphill.dot(forward);
-        let cosine = 1.0 / (1.0 + rise * rise).sqrt();
-        (self.altitude, self.incline) = (height, (rise * cosine, cosine));
-        let roof = if G::TILTS { (up - uphill).normalize() } else { up };
-        Lie { way: (forward + up * rise) * cosine, roof }
+    fn footing(&self, ground: Spot) -> Footing {
+        let Self { course, speed, .. } = *self;
+        Footing { course, speed, ground, geoid_height: geoid_height(course.at) }
     }
 
     #[inline]
-    fn kinematics(&mut self, position: DVec3, Lie { way, roof }: Lie) -> Kinematics {
-        let orientation = orientation(if G::TILTS { way } else { self.course.forward }, roof);
-        let kinematics = Kinematics { position, velocity: way * self.speed, orientation };
-        self.fingerprint = fingerprint(&kinematics);
-        kinematics
+    fn assume(&mut self, pose: &Pose, ground: &Spot) -> Kinematics {
+        (self.altitude, self.incline, self.fingerprint) =
+            (ground.height, pose.incline, pose.fingerprint);
+        pose.kinematics
     }
 
-    fn pose(&mut self, ground: &Spot) -> Kinematics {
-        let lie = self.lie(ground.height, self.course.uphill(ground));
-        self.kinematics(self.course.position(ground.height), lie)
+    fn stand_on(&mut self, ground: Spot) -> Kinematics {
+        self.assume(&self.footing(ground).pose(G::TILTS), &ground)
     }
 
     fn warn_of_wrong_side(object: &mut Init<'_>) {
@@ -218,12 +196,12 @@ impl<G: Gear> Behaviour for SurfaceActuator<G> {
     }
 
     fn init(&mut self, settings: &Settings, object: &mut Init<'_>) -> Result<(), Fault> {
-        let speeds = (settings.cruise_speed.0, settings.max_speed.0);
-        Demand::serve(object, speeds, settings.braking.0, settings.turn_rate.0)?;
+        let (cruise_speed, max_speed) = (settings.cruise_speed.0, settings.max_speed.0);
+        Demand::serve(object, cruise_speed, max_speed, settings.braking.0, settings.turn_rate.0)?;
         self.speed = object.scratch::<Demand>()?.speed;
         self.course = Course::of(object.me().kinematics());
         let ground = object.world().surface().spot(self.course.at);
-        *object.kinematics_mut() = self.pose(&ground);
+        *object.kinematics_mut() = self.stand_on(ground);
         if ground.cover == G::BARRED && !object.is_carried() {
             Self::warn_of_wrong_side(object);
         }
@@ -239,81 +217,72 @@ impl<G: Gear> Behaviour for SurfaceActuator<G> {
 
     fn tick(&mut self, settings: &Settings, object: &mut Tick<'_>) {
         let surface = object.world().surface();
-        if let Some(moved) =
-            object.latest().filter(|latest| fingerprint(latest) != self.fingerprint)
-        {
-            self.adopt(moved, surface);
-        }
-        let intent =
-            self.steer(settings, &object.scratch().copied().unwrap_or_default(), object.dt());
-        let next = self.course.moved_to(self.stride(object.dt()));
-        let mut ground = surface.spot(next.at);
-        let sequel = self.land((intent, &next), &mut ground, surface);
-        *object.write_kinematics() = self.pose(&ground);
+        object.latest().into_iter().for_each(|latest| self.follow(latest, surface));
+        let demand = object.scratch().copied().unwrap_or_default();
+        let start = self.start(settings, &demand, object.dt());
+        let stride = start.stride().placed();
+        let mut ground = surface.spot(stride.next.at);
+        let sequel = self.land((start, stride), &mut ground, surface);
+        *object.write_kinematics() = self.stand_on(ground);
         if let Some(sequel) = sequel {
             Self::follow_up(sequel, object);
         }
     }
 
-    /// The same steps as `tick`, each as its own loop, so that the processor overlaps the rows' slow
-    /// divisions and their reads of the terrain.
+    /// The same steps as `tick`, each as its own loop. The arithmetic then takes several rows at
+    /// once, and the reads of the terrain overlap.
     fn tick_page(parts: &mut [Part<Self>], page: &mut Page<'_>) {
         if page.due().len() < FEW {
             return tick_each(parts, page);
         }
         let (surface, dt) = (page.world().surface(), page.world().dt());
-        let mut due = page.due();
-        let mut rows = [0; BATCH];
-        let mut intents = [Intent::default(); BATCH];
-        let mut vectors = [DVec3::ZERO; BATCH];
-        let mut courses = [Course::default(); BATCH];
-        let mut lies = [Lie::default(); BATCH];
-        let mut places = [LatLon::default(); BATCH];
-        let mut grounds = [Spot::default(); BATCH];
+        let (mut due, mut rows) = (page.due(), [0; BATCH]);
+        let (mut starts, mut strides) =
+            (Batch::<Start, 16>::default(), Batch::<Stride, 13>::default());
+        let (mut places, mut grounds) = ([LatLon::default(); BATCH], [Spot::default(); BATCH]);
+        let (mut footings, mut poses) =
+            (Batch::<Footing, 13>::default(), Batch::<Pose, 13>::default());
         let mut sequels = [None; BATCH];
-        while due.len() > 0 {
-            let count = rows.iter_mut().zip(&mut due).map(|(slot, row)| *slot = row).count();
-            let rows = &rows[..count];
-
+        while let rows @ [_, ..] = due.take_into(&mut rows) {
+            let count = rows.len();
             let Some(kinematics) = page.writer::<Kinematics>() else { return };
-            for &row in rows {
-                let (mover, _) = parts[row].split();
-                if fingerprint(kinematics.latest(row)) != mover.fingerprint {
-                    mover.adopt(kinematics.latest(row), surface);
-                }
-            }
-
+            rows.iter()
+                .for_each(|&row| parts[row].split().0.follow(kinematics.latest(row), surface));
             let Some(demands) = page.scratch::<Demand>() else { return };
-            for (&row, intent) in rows.iter().zip(&mut intents) {
+            for (index, &row) in rows.iter().enumerate() {
                 let (mover, settings) = parts[row].split();
-                *intent = mover.steer(settings, &demands[row], dt);
+                starts.set(index, mover.start(settings, &demands[row], dt));
             }
-            for (&row, normal) in rows.iter().zip(&mut vectors) {
-                *normal = parts[row].split().0.stride(dt);
-            }
-            for (index, &row) in rows.iter().enumerate() {
-                courses[index] = parts[row].split().0.course.moved_to(vectors[index]);
-                places[index] = courses[index].at;
-            }
+            strides.fill(
+                count,
+                #[inline(always)]
+                |index| starts.get(index).stride(),
+            );
 
+            for (index, place) in places[..count].iter_mut().enumerate() {
+                if !strides.get(index).is_placed {
+                    strides.set(index, strides.get(index).placed());
+                }
+                *place = strides.get(index).next.at;
+            }
             surface.spots(&places[..count], &mut grounds[..count]);
+            for (index, &row) in rows.iter().enumerate() {
+                look_ahead(parts, row);
+                let (mover, step) = (parts[row].split().0, (starts.get(index), strides.get(index)));
+                sequels[index] = mover.land(step, &mut grounds[index], surface);
+                footings.set(index, mover.footing(grounds[index]));
+            }
+            poses.fill(
+                count,
+                #[inline(always)]
+                |index| footings.get(index).pose(G::TILTS),
+            );
 
-            for (index, &row) in rows.iter().enumerate() {
-                let (mover, ground) = (parts[row].split().0, &mut grounds[index]);
-                sequels[index] = mover.land((intents[index], &courses[index]), ground, surface);
-                vectors[index] = mover.course.uphill(ground);
-            }
-            for (index, &row) in rows.iter().enumerate() {
-                lies[index] = parts[row].split().0.lie(grounds[index].height, vectors[index]);
-            }
-            for (index, &row) in rows.iter().enumerate() {
-                vectors[index] = parts[row].split().0.course.position(grounds[index].height);
-            }
             let Some(mut kinematics) = page.writer::<Kinematics>() else { return };
             for (index, &row) in rows.iter().enumerate() {
-                kinematics.set(row, parts[row].split().0.kinematics(vectors[index], lies[index]));
+                kinematics
+                    .set(row, parts[row].split().0.assume(&poses.get(index), &grounds[index]));
             }
-
             for (&row, sequel) in rows.iter().zip(&sequels) {
                 if let Some(sequel) = sequel {
                     Self::follow_up(*sequel, &mut page.object(row));

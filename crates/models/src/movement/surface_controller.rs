@@ -1,13 +1,18 @@
 //! Steering for movers that can slow down and stop: vehicles, ships, people and helicopters.
 
+use std::hint::select_unpredictable as choose;
+
+use glam::BVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use theatrum_core::{Behaviour, Fault, Init, Kinematics, Page, Part, Tick};
-use theatrum_geo::{DVec3, Length, normal_at};
+use theatrum_geo::{DVec3, Length, numbers};
 
+use super::leg::Corner;
 use super::orders::{Goal, Limits, await_goal, briefing};
-use super::{BATCH, Demand, FEW, Leg, Progress, tick_each};
+use super::{Demand, FEW, Leg, Progress, look_ahead, tick_each};
 use crate::checks;
+use theatrum_geo::batch::{BATCH, Batch};
 
 /// The share of the actuator's braking that is planned on. The rest absorbs errors.
 const PLANNED_BRAKING: f64 = 0.8;
@@ -38,7 +43,7 @@ impl Steering {
     }
 
     /// The direction and speed that follow a leg, and whether its end has been reached.
-    #[inline]
+    #[inline(always)]
     pub fn follow(
         &self,
         leg: &Leg,
@@ -46,21 +51,40 @@ impl Steering {
         me: &Kinematics,
         dt: f64,
     ) -> (DVec3, f64, bool) {
-        self.follow_from(normal_at(me.position), (leg, limits), me, dt)
+        Case::new(self, leg, limits, me).answer(dt)
+    }
+}
+
+/// All that steering goes by, in a form that can be read with no branch.
+#[derive(Clone, Copy, Default)]
+struct Case {
+    steering: Steering,
+    leg: Leg,
+    corner: Corner,
+    has_corner: bool,
+    limits: Limits,
+    speed: f64,
+    me: Kinematics,
+}
+
+numbers!(Steering: arrival, corner_cut, turn_radius);
+numbers!(Limits: braking, turn_rate, turn_acceleration);
+numbers!(Case: steering, leg, corner, has_corner, limits, speed, me);
+
+impl Case {
+    #[inline(always)]
+    fn new(&steering: &Steering, &leg: &Leg, &limits: &Limits, &me: &Kinematics) -> Self {
+        let (corner, has_corner) = (leg.corner().copied().unwrap_or_default(), !leg.is_last());
+        Self { steering, leg, corner, has_corner, limits, speed: limits.speed_for(&leg), me }
     }
 
+    /// It works out the answers for a corner and for an end, and then chooses.
     #[inline(always)]
-    fn follow_from(
-        &self,
-        up: DVec3,
-        (leg, limits): (&Leg, &Limits),
-        me: &Kinematics,
-        dt: f64,
-    ) -> (DVec3, f64, bool) {
-        let fix = leg.fix_of_normal(up);
-        let mut speed = limits.speed_for(leg);
-        let radius = limits.turn_radius(speed);
-        let look_ahead = (0.5 * radius).max(2.0 * speed * dt).max(self.arrival.0);
+    fn answer(&self, dt: f64) -> (DVec3, f64, bool) {
+        let Self { steering, leg, corner, has_corner, limits, speed, me } = self;
+        let Steering { arrival: Length(arrival), corner_cut, turn_radius } = *steering;
+        let (fix, radius) = (leg.fix(me.position), limits.turn_radius(*speed));
+        let look_ahead = (0.5 * radius).max(2.0 * speed * dt).max(arrival);
         let braking = PLANNED_BRAKING * limits.braking;
         // The speed from which it can still slow to `end_speed` in this distance, a frame late.
         let slowing = |end_speed: f64, distance: f64| {
@@ -68,40 +92,30 @@ impl Steering {
             ((lag + end_speed) * (lag + end_speed) + 2.0 * braking * distance.max(0.0)).sqrt() - lag
         };
 
-        let (on_line, arrived) = match leg.corner() {
-            Some(corner) => {
-                let corner_radius =
-                    corner.widest_radius(self.corner_cut.0).max(self.turn_radius.0).min(radius);
-                let lead = corner.lead(corner_radius).max(speed * dt);
-                speed = speed
-                    .min(slowing(limits.speed_for_radius(corner_radius), fix.remaining - lead));
-                if corner.beyond() * 2.0 * braking < speed * speed {
-                    speed = speed.min(slowing(0.0, fix.distance + corner.beyond()));
-                }
-                (
-                    fix.remaining > 0.0,
-                    fix.remaining <= lead && fix.distance <= lead + 2.0 * look_ahead,
-                )
-            }
-            None => {
-                speed = speed.min(slowing(0.0, fix.distance));
-                // One that sweeps past its destination has not arrived.
-                let can_stop = me.velocity.reject_from_normalized(fix.up).length_squared()
-                    <= 4.0 * limits.braking * self.arrival.0;
-                (fix.remaining > look_ahead, fix.distance <= self.arrival.0 && can_stop)
-            }
-        };
+        let corner_radius = corner.widest_radius(corner_cut.0).max(turn_radius.0).min(radius);
+        let lead = corner.lead(corner_radius).max(speed * dt);
+        let cornering = slowing(limits.speed_for_radius(corner_radius), fix.remaining - lead);
+        let speed = choose(*has_corner, speed.min(cornering), *speed);
+        let may_overrun = !has_corner | (corner.beyond() * 2.0 * braking < speed * speed);
+        let speed =
+            choose(may_overrun, speed.min(slowing(0.0, fix.distance + corner.beyond())), speed);
 
-        let direction = if on_line { fix.along_line(look_ahead) } else { fix.to_end };
+        let turns = (fix.remaining <= lead) & (fix.distance <= lead + 2.0 * look_ahead);
+        // One that sweeps past its destination has not arrived.
+        let can_stop = me.velocity.reject_from_normalized(fix.up).length_squared()
+            <= 4.0 * limits.braking * arrival;
+        let has_arrived = choose(*has_corner, turns, (fix.distance <= arrival) & can_stop);
+
+        let is_on_line = fix.remaining > choose(*has_corner, 0.0, look_ahead);
+        let direction =
+            DVec3::select(BVec3::splat(is_on_line), fix.along_line(look_ahead), fix.to_end);
         let nose = me.forward().reject_from_normalized(fix.up);
         let facing = direction.dot(nose);
-        if facing * facing.abs()
-            < COS_FACING * COS_FACING * direction.length_squared() * nose.length_squared()
-        {
-            // A turn of less than half the distance cannot circle the end for ever.
-            speed = speed.min(limits.speed_for_radius(self.turn_radius.0.min(0.4 * fix.distance)));
-        }
-        (direction, speed, arrived)
+        let faces_away = facing * facing.abs()
+            < COS_FACING * COS_FACING * direction.length_squared() * nose.length_squared();
+        // A turn of less than half the distance cannot circle the end for ever.
+        let turning = limits.speed_for_radius(turn_radius.0.min(0.4 * fix.distance));
+        (direction, choose(faces_away, speed.min(turning), speed), has_arrived)
     }
 }
 
@@ -134,48 +148,47 @@ impl Behaviour for SurfaceController {
         }
     }
 
-    /// The same as `tick`, in short loops over the rows that are on a leg.
+    /// The same as `tick`, several at a time for the rows that are on a leg.
     fn tick_page(parts: &mut [Part<Self>], page: &mut Page<'_>) {
         if page.due().len() < FEW {
             return tick_each(parts, page);
         }
         let (kinematics, dt, mut due) = (page.kinematics(), page.world().dt(), page.due());
-        let (mut rows, mut normals) = ([0; BATCH], [DVec3::ZERO; BATCH]);
-        let mut answers = [None; BATCH];
-        while due.len() > 0 {
-            let count = rows.iter_mut().zip(&mut due).map(|(slot, row)| *slot = row).count();
-            let rows = &rows[..count];
-            for (&row, normal) in rows.iter().zip(&mut normals) {
-                *normal = normal_at(kinematics[row].position);
-            }
-
+        let (mut rows, mut steered, mut others) = ([0; BATCH], [0; BATCH], Vec::new());
+        let (mut cases, mut answers) = (Batch::<Case, 28>::default(), Batch::<_, 5>::default());
+        while let rows @ [_, ..] = due.take_into(&mut rows) {
             let goals = page.scratch::<Goal>().unwrap_or_default();
-            let limits = page.scratch::<Limits>().unwrap_or_default();
-            let (mut steered, mut steered_count) = ([0; BATCH], 0);
-            for (index, &row) in rows.iter().enumerate() {
-                answers[index] = None;
+            let (limits, mut count) = (page.scratch::<Limits>().unwrap_or_default(), 0);
+            for &row in rows {
+                look_ahead(goals, row);
+                look_ahead(limits, row);
+                look_ahead(kinematics, row);
                 if let (Some(Goal::Travel(leg)), Some(limits)) = (goals.get(row), limits.get(row)) {
-                    let (steering, me) = (parts[row].split().1, &kinematics[row]);
-                    answers[index] =
-                        Some(steering.follow_from(normals[index], (leg, limits), me, dt));
-                    (steered[steered_count], steered_count) = (row, steered_count + 1);
+                    cases
+                        .set(count, Case::new(parts[row].split().1, leg, limits, &kinematics[row]));
+                    (steered[count], count) = (row, count + 1);
+                } else {
+                    others.push(row);
                 }
             }
+            answers.fill(
+                count,
+                #[inline(always)]
+                |index| cases.get(index).answer(dt),
+            );
 
-            if let Some(demands) = page.scratch_mut::<Demand>(&steered[..steered_count]) {
-                for (&row, answer) in rows.iter().zip(&answers) {
-                    if let Some((direction, speed, _)) = *answer {
-                        (demands[row].direction, demands[row].speed) = (direction, speed);
-                    }
+            let answered = || (0..count).map(|index| (steered[index], answers.get(index)));
+            if let Some(demands) = page.scratch_mut::<Demand>(&steered[..count]) {
+                for (row, (direction, speed, _)) in answered() {
+                    (demands[row].direction, demands[row].speed) = (direction, speed);
                 }
             }
-            for (&row, answer) in rows.iter().zip(&answers) {
-                match answer {
-                    Some((.., false)) => {}
-                    Some((.., true)) => Progress::Arrived.report(&mut page.object(row)),
-                    None => Self.tick(parts[row].split().1, &mut page.object(row)),
-                }
+            for (row, _) in answered().filter(|(_, (.., has_arrived))| *has_arrived) {
+                Progress::Arrived.report(&mut page.object(row));
             }
+        }
+        for row in others {
+            Self.tick(parts[row].split().1, &mut page.object(row));
         }
     }
 }

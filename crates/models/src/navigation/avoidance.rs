@@ -196,14 +196,13 @@ impl Avoidance {
         let (me, own) = (object.me(), Profile::of(object.me()).radius.0 + settings.margin.0);
         let (up, mut found) = (normal_at(me.position()), Vec::new());
         let reach = 4.0 * own + 2.0 * speed * (settings.look_ahead.0 + LOOK_PERIOD);
-        object.world().for_each_within(
+        object.world().for_each_sensed(
             &Region::sphere(me.position(), reach),
             |other: Object<'_>| {
                 let offset = other.position() - me.position();
                 let is_level =
                     offset.dot(up).abs() < 10.0 + 0.7 * offset.reject_from_normalized(up).length();
-                if other.is_sensed()
-                    && other.handle() != me.handle()
+                if other.handle() != me.handle()
                     && is_level
                     && other.parent(Relation::Embarkation).is_none()
                     && other.parent(Relation::Attachment).is_none()

@@ -4,7 +4,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use theatrum_core::{Behaviour, Fault, Force, Handle, Init, Region, Tick};
-use theatrum_geo::{Angle, Length, Seconds, SightPoint};
+use theatrum_geo::prefetch;
+use theatrum_geo::{Angle, Length, Lookout, Seconds};
 
 use super::{Contacts, Sector, conclude_scan};
 use crate::checks;
@@ -68,6 +69,8 @@ impl Behaviour for Sensor {
     }
 
     fn tick(&mut self, settings: &Settings, object: &mut Tick<'_>) {
+        let known = object.me().instance::<Contacts>(self.contacts_instance);
+        known.into_iter().for_each(|known| prefetch(known.handles()));
         let seen = if object.me().is_destroyed() { Vec::new() } else { scan(settings, object) };
         conclude_scan(self.contacts_instance, &seen, true, object);
     }
@@ -75,25 +78,28 @@ impl Behaviour for Sensor {
 
 fn scan(settings: &Settings, object: &Tick<'_>) -> Vec<Handle> {
     let (me, world) = (object.me(), object.world());
-    let eye = SightPoint::above(me.position(), settings.height.0);
-    let sector = Sector::new(me.position(), me.kinematics().forward(), settings.field_of_view);
-    let mut seen = Vec::with_capacity(32);
-    world.for_each_within(&Region::sphere(me.position(), settings.range.0), |target| {
-        let in_sight = || {
-            world.line_of_sight(
-                &eye,
-                &SightPoint::above(world.footing(target), settings.target_height.0),
-            )
-        };
-        if target.is_sensed()
-            && target.handle() != me.handle()
-            && settings.forces.as_ref().is_none_or(|forces| forces.contains(&target.force()))
-            && sector.as_ref().is_none_or(|sector| sector.holds(target.position() - me.position()))
-            && (!settings.line_of_sight || in_sight())
-        {
-            seen.push(target.handle());
-        }
+    let here = me.position();
+    let mut near = Vec::with_capacity(24);
+    world.for_each_sensed(&Region::sphere(here, settings.range.0), |target| {
+        target.expect();
+        near.push(target);
     });
+    let lookout = Lookout::above(here, settings.height.0);
+    let sector = Sector::new(here, me.kinematics().forward(), settings.field_of_view);
+    let mut wanted = Vec::with_capacity(near.len());
+    for target in near {
+        if target.handle() != me.handle()
+            && settings.forces.as_ref().is_none_or(|forces| forces.contains(&target.force()))
+            && sector.as_ref().is_none_or(|sector| sector.holds(target.position() - here))
+        {
+            wanted.push((world.footing(target), target.handle()));
+        }
+    }
+    let mut targets = lookout.targets(&wanted, settings.target_height.0);
+    if settings.line_of_sight {
+        world.retain_in_sight(&lookout.eye, &mut targets);
+    }
+    let mut seen: Vec<Handle> = targets.iter().map(|(_, target)| *target).collect();
     seen.sort_unstable();
     seen
 }

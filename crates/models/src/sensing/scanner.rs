@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use theatrum_core::{
     Behaviour, Fault, Force, Handle, Init, Object, Region, Relation, Tick, WorldView,
 };
-use theatrum_geo::{Angle, Length, Seconds, SightPoint};
+use theatrum_geo::{Angle, Length, Lookout, Seconds, SightPoint};
 
 use super::{Contacts, Sector, conclude_scan};
 use crate::equipment::RangeRing;
@@ -112,10 +112,9 @@ impl<M: Medium> Scanner<M> {
         (0..self.contacts).for_each(|_| _ = luck.bits());
 
         let (mut candidates, mut glimpses) = (Vec::new(), [Vec::new(), Vec::new()]);
-        world.for_each_within(&Region::sphere(me.position(), range), |target| {
+        world.for_each_sensed(&Region::sphere(me.position(), range), |target| {
             let offset = target.position() - me.position();
-            if !target.is_sensed()
-                || target.handle() == me.handle()
+            if target.handle() == me.handle()
                 || sector.as_ref().is_some_and(|sector| !sector.holds(offset))
             {
                 return;
@@ -157,12 +156,12 @@ impl<M: Medium> Scanner<M> {
                 target.handle(),
             )
         });
-        let eye =
-            SightPoint::above(me.position(), scan.height.0 * crate::Posture::of(me).exposure());
+        let lookout =
+            Lookout::above(me.position(), scan.height.0 * crate::Posture::of(me).exposure());
         let is_clear = |target: &Object<'_>| {
             M::is_clear(
-                &eye,
-                &SightPoint::above(world.footing(*target), Profile::of(*target).height.0),
+                &lookout.eye,
+                &lookout.target(world.footing(*target), Profile::of(*target).height.0),
                 world,
             )
         };

@@ -110,7 +110,7 @@ fn heard_by<'a>(object: &Tick<'a>, range: f64) -> Vec<Object<'a>> {
     let (me, random) = (object.me(), object.random("listening"));
     let Some(own) = working_radio(me).filter(|_| !me.is_destroyed()) else { return Vec::new() };
     let mut heard: Vec<(u64, Object<'a>)> = Vec::new();
-    object.world().for_each_within(&Region::sphere(me.position(), range), |other| {
+    object.world().for_each_sensed(&Region::sphere(me.position(), range), |other| {
         let draw = random.about(other.handle()).bits();
         let is_among_first =
             heard.len() < MOST_HEARD || heard.last().is_some_and(|(last, _)| draw < *last);

@@ -65,8 +65,14 @@ impl Behaviour for Pilot {
     fn init(&mut self, settings: &PilotSettings, object: &mut Init<'_>) -> Result<(), Fault> {
         settings.avoid.iter().try_for_each(|avoid| require_sight(object, &avoid.sensor))?;
         object.scratch::<Drive>()?;
-        let speeds = (settings.cruise_speed.0, settings.max_speed.0);
-        Demand::serve(object, speeds, settings.acceleration.0, settings.turn_rate.0)
+        let (cruise_speed, max_speed) = (settings.cruise_speed.0, settings.max_speed.0);
+        Demand::serve(
+            object,
+            cruise_speed,
+            max_speed,
+            settings.acceleration.0,
+            settings.turn_rate.0,
+        )
     }
 
     fn tick(&mut self, settings: &PilotSettings, object: &mut Tick<'_>) {

@@ -1,7 +1,10 @@
+use std::collections::BTreeMap;
+
 use theatrum::geo::{DQuat, DVec3, LatLon};
 use theatrum::models::{ArticulatedPart, Emitter, Resources};
 use theatrum::{
-    Behaviour, Command, Damage, Link, NewObject, Relation, Shape, Simulation, Tick, json,
+    Behaviour, Command, Damage, Link, NewObject, Random, Relation, Shape, Simulation, Tick, Uuid,
+    json,
 };
 use theatrum_net::dis::pdu::*;
 use theatrum_net::dis::{Heights, reckoning_of};
@@ -358,4 +361,37 @@ fn a_renaming_is_followed_and_another_engine_with_the_same_numbers_is_not() {
         matches!(starting(&log, "warning")[..], [only] if only.contains("\"Renamed\"") && only.contains("\"Twin\"")),
         "{log:?}"
     );
+}
+
+#[test]
+fn what_was_sent_follows_an_object_through_sorts_removals_and_changes_of_table() {
+    let mut exercise = Exercise::new("dis.heartbeats.entity = 3600\n");
+    let mut random = Random::new(1, Uuid::nil(), 0, "test");
+    let (mut living, mut made, mut counts) = (Vec::new(), 0, BTreeMap::new());
+    for second in 0..40 {
+        for _ in 0..if second == 0 { 1500 } else { 25 } {
+            let at = spot(random.between(-9e3, 9e3), random.between(-9e3, 9e3)).at;
+            living.push(exercise.engine.create(NewObject::new("sim:bench.parked").at(at)).unwrap());
+            made += 1;
+        }
+        exercise.run(if second == 0 { 5.0 } else { 1.0 });
+        for _ in 0..30 {
+            let [gone, changed] = [(); 2].map(|()| random.below(living.len() as u64 - 1) as usize);
+            exercise.engine.remove(living.swap_remove(gone)).unwrap();
+            exercise.engine.add_component(living[changed], Resources::default()).unwrap();
+        }
+    }
+    exercise.run(1.0);
+    for (_, state) in states(&exercise) {
+        let is_final = state.motion.appearance >> 23 & 1 == 1;
+        counts.entry(state.id).or_insert([0, 0])[usize::from(is_final)] += 1;
+    }
+    assert_eq!(counts.len(), made);
+    // The second heartbeats are spread over the hour, so about one in a hundred has come.
+    let repeats: i32 = counts.values().map(|[living, _]| living - 1).sum();
+    assert!((1..25).contains(&repeats), "{repeats}");
+    for (id, [living, last]) in counts {
+        assert!(living > 0, "{id}");
+        assert_eq!(last, i32::from(exercise.engine.by_network_id(id).is_none()), "{id}");
+    }
 }

@@ -115,11 +115,13 @@ impl Terrain for ElevationFiles {
 
     fn sample(&self, at: &[LatLon], out: &mut [Spot]) {
         let view = self.mosaic.view(self.grain);
-        self.mosaic.with_cursor(|cursor| {
-            for (&at, out) in at.iter().zip(out) {
-                *out = cursor.spot(&view, at).unwrap_or_default();
-            }
-        });
+        self.mosaic.with_cursor(|cursor| cursor.sample(&view, at, out));
+    }
+
+    fn expect(&self, stretches: &[Stretch]) {
+        let view = self.mosaic.view(self.grain);
+        self.mosaic
+            .with_cursor(|cursor| stretches.iter().for_each(|one| cursor.expect(&view, one)));
     }
 
     fn blocks(&self, stretch: &Stretch, water_level: f64) -> bool {

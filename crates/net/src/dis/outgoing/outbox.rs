@@ -61,6 +61,20 @@ impl Outbox {
         self.pdus.push((start, self.bytes.len()));
     }
 
+    /// An empty one for another thread, which numbers no events.
+    pub fn annexe(&self) -> Self {
+        let reports = self.reports.as_ref().map(|_| Vec::new());
+        Self { bytes: Vec::new(), pdus: Vec::new(), reports, ..*self }
+    }
+
+    pub fn append(&mut self, annexe: Self) {
+        self.reports.iter_mut().zip(annexe.reports).for_each(|(own, more)| own.extend(more));
+        let offset = self.bytes.len().next_multiple_of(8);
+        self.bytes.resize(offset, 0);
+        self.bytes.extend_from_slice(&annexe.bytes);
+        self.pdus.extend(annexe.pdus.iter().map(|(start, end)| (start + offset, end + offset)));
+    }
+
     /// For what only HLA can say.
     pub fn report(&mut self, report: Report) {
         self.reports.get_or_insert_default().push(report);

@@ -13,6 +13,9 @@ use crate::dis::meaning::parts;
 use crate::dis::pdu::Parameter;
 use crate::thresholds::{Gauge, Glance, for_the_wire};
 
+/// The second heartbeats of this many objects in a row are spread over a whole period.
+const STAGGER: usize = 1024;
+
 #[derive(Clone, Copy)]
 pub(super) struct Cause {
     /// Whether what is only due may be sent in this frame.
@@ -30,18 +33,20 @@ pub(super) struct Turn<'a> {
 }
 
 impl Turn<'_> {
-    pub fn take(mut self, gauge: &Gauge) {
-        let (object, occasion, is_first) = (self.object, self.occasion, !self.sent.has_been);
+    /// Tells of all but the gear, and returns whether that has news.
+    pub fn take(mut self, gauge: &Gauge) -> bool {
+        let (object, occasion, is_first) = (self.object, self.occasion, !self.watch.has_been_sent);
         let is_mobile =
             matches!(object.kind(), ObjectKind::Entity | ObjectKind::Unit | ObjectKind::Body);
         // Whatever is written of the others has changed, and seldom is.
         let mut is_reshaped = self.cause.has_changed && !is_mobile;
-        let name = xxh3_64(object.name().as_bytes());
+        let name = xxh3_64(object.name().as_bytes()) as u32;
         is_reshaped |= std::mem::replace(&mut self.sent.name, name) != name;
         if is_first || self.cause.has_changed {
             let pressing = Pressing::of(object);
-            is_reshaped |=
-                std::mem::replace(&mut self.sent.pressing, pressing) != self.sent.pressing;
+            if self.sent.more().pressing != pressing {
+                (self.sent.more_mut().pressing, is_reshaped) = (pressing, true);
+            }
         }
         // In HLA a heartbeat is only an occasion to look for changes.
         if occasion.settings.is_hla
@@ -54,7 +59,7 @@ impl Turn<'_> {
             self.tell_note();
         }
         if is_reshaped
-            || self.watch.strain(object, gauge, occasion.frame_time) > 1.0
+            || self.watch.strain(object.kinematics(), gauge, occasion.frame_time) > 1.0
             || self.is_state_due()
             || self.looks_different()
         {
@@ -64,22 +69,22 @@ impl Turn<'_> {
             self.sent.glance = Glance::new(occasion.world.frame(), *object.kinematics());
         }
         if (is_first || self.cause.has_changed)
-            && self.sent.gear.is_none()
+            && self.sent.more().gear.is_none()
             && object.kind() == ObjectKind::Entity
             && SentGear::is_on(object)
         {
-            self.sent.gear.get_or_insert_default().make_due();
+            self.sent.more_mut().gear.get_or_insert_default().make_due();
         }
-        let has_gear_news = self
-            .sent
-            .gear
-            .as_ref()
-            .is_some_and(|gear| self.cause.has_changed || self.is_due(gear.due()));
-        if let Some(gear) = self.sent.gear.as_mut().filter(|_| has_gear_news) {
-            gear.tell(object, occasion.now, occasion.settings, self.outbox);
+        if is_first {
+            // Or objects that came together would beat together for ever.
+            let share = (object.slot() % STAGGER) as f64 / STAGGER as f64;
+            let early = share * (self.sent.state_due - occasion.now);
+            self.sent.state_due -= early;
+            self.sent.note_due -= early;
         }
-        let gear_due = self.sent.gear.as_ref().map_or(f64::INFINITY, |gear| gear.due());
-        self.watch.due = self.sent.state_due.min(self.sent.note_due).min(gear_due);
+        self.watch.due = self.sent.due();
+        let gear = self.sent.more().gear.as_ref();
+        gear.is_some_and(|gear| self.cause.has_changed || self.is_due(gear.due()))
     }
 
     fn is_due(&self, time: f64) -> bool {
@@ -99,12 +104,14 @@ impl Turn<'_> {
         let Occasion { settings, frame_time, .. } = self.occasion;
         if self.appearance() != self.sent.appearance {
             return true;
-        } else if !self.cause.has_changed && !self.sent.parameters.iter().any(parts::has_rate) {
+        } else if !self.cause.has_changed
+            && !self.sent.more().parameters.iter().any(parts::has_rate)
+        {
             return false;
         }
         let limits = [settings.thresholds.orientation.0, settings.thresholds.position.0];
         parts::have_strayed(
-            &self.sent.parameters,
+            &self.sent.more().parameters,
             &self.parameters(),
             frame_time - self.watch.time,
             limits,
@@ -151,7 +158,8 @@ impl Turn<'_> {
         self.sent.note_due = self.occasion.now + self.heartbeat();
         if self.occasion.settings.is_hla {
             let digest = xxh3_64(&serde_json::to_vec(&note).unwrap_or_default());
-            if std::mem::replace(&mut self.sent.note, digest) == digest && !is_asked_for {
+            if std::mem::replace(&mut self.sent.more_mut().note, digest) == digest && !is_asked_for
+            {
                 return;
             }
         }
@@ -193,7 +201,7 @@ impl Turn<'_> {
         let mut reckoning = for_the_wire(self.reckoning(), self.speed());
         reckoning.time = *frame_time;
         let mut parameters = self.parameters();
-        parts::count_changes(&self.sent.parameters, &mut parameters);
+        parts::count_changes(&self.sent.more().parameters, &mut parameters);
         let appearance = self.appearance();
         self.outbox.put(
             &Report { object, reckoning: &reckoning, appearance, parameters: &parameters }
@@ -205,8 +213,10 @@ impl Turn<'_> {
         if settings.is_hla && object.kind() == ObjectKind::Unit && !object.identity().is_remote() {
             self.watch.follow_steps(object.kinematics());
         }
-        (self.sent.has_been, self.sent.appearance, self.sent.parameters) =
-            (true, appearance, parameters);
+        (self.watch.has_been_sent, self.sent.appearance) = (true, appearance);
+        if !parameters.is_empty() || !self.sent.more().parameters.is_empty() {
+            self.sent.more_mut().parameters = parameters;
+        }
         self.sent.state_due = now + self.heartbeat();
     }
 }

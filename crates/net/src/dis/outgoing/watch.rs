@@ -1,16 +1,14 @@
 //! What each frame looks at, for each of our objects.
 
-use theatrum_core::{Handle, Kinematics, Object, Path, Reckoning};
+use theatrum_core::{Kinematics, Path, Reckoning};
 use theatrum_geo::{DQuat, DVec3};
 
 use crate::dis::meaning::pose::{narrow, widen};
-use crate::thresholds::Gauge;
+use crate::thresholds::{Gauge, Screening};
 
-/// It holds what peers reckon by at the wire's precision, in two cache lines.
+/// It holds what peers reckon by, at the wire's precision.
 #[derive(Clone, Copy)]
-#[repr(C, align(64))]
 pub(super) struct Watch {
-    pub object: Option<Handle>,
     /// When its next heartbeat of any sort is due. Never, if it is not sent.
     pub due: f64,
     /// When the rest was true, by the wall clock.
@@ -23,24 +21,20 @@ pub(super) struct Watch {
     path: Option<Path>,
     /// Whether a new velocity calls for an update too.
     is_coasting: bool,
+    pub has_been_sent: bool,
 }
 
 impl Default for Watch {
     fn default() -> Self {
-        let (object, time, position, rates, orientation, path, is_coasting) = Default::default();
-        Self { object, due: f64::INFINITY, time, position, rates, orientation, path, is_coasting }
+        Self::new(f64::INFINITY)
     }
 }
 
 impl Watch {
-    pub fn new(object: Handle, due: f64) -> Self {
-        Self { object: Some(object), due, ..Self::default() }
-    }
-
-    /// Reads from both cache lines.
-    #[inline]
-    pub fn touch(&self) -> u64 {
-        self.due.to_bits() ^ u64::from(self.orientation[0].to_bits())
+    pub fn new(due: f64) -> Self {
+        let (time, position, rates, orientation, path, is_coasting, has_been_sent) =
+            Default::default();
+        Self { due, time, position, rates, orientation, path, is_coasting, has_been_sent }
     }
 
     pub fn follow(&mut self, sent: &Reckoning) {
@@ -55,7 +49,6 @@ impl Watch {
         self.is_coasting = true;
     }
 
-    #[inline]
     fn reckoning(&self) -> Option<Reckoning> {
         let [velocity, acceleration, spin] = self.rates.map(widen);
         let orientation = DQuat::from_array(self.orientation.map(f64::from));
@@ -68,15 +61,40 @@ impl Watch {
         Some(reckoning)
     }
 
+    /// For a first test, with many others.
+    #[inline(always)]
+    pub fn screening(&self, actual: &Kinematics, time: f64) -> Screening {
+        let ([velocity, acceleration, spin], [x, y, z, w]) = (&self.rates, self.orientation);
+        let widen = |[x, y, z]: &[f32; 3]| DVec3::new((*x).into(), (*y).into(), (*z).into());
+        Screening {
+            gap: self.position - actual.position,
+            velocity: widen(velocity),
+            acceleration: widen(acceleration),
+            spin: widen(spin),
+            orientation: DQuat::from_xyzw(x.into(), y.into(), z.into(), w.into()),
+            actual_orientation: actual.orientation,
+            seconds: if self.path == Some(Path::Still) { 0.0 } else { time - self.time },
+        }
+    }
+
+    /// What a screening's strain means for it.
+    #[inline(always)]
+    pub fn screened(&self, strain: f64) -> f64 {
+        match self.path {
+            None => 0.0,
+            Some(_) if self.is_coasting => f64::INFINITY,
+            Some(_) => strain,
+        }
+    }
+
     pub fn is_at_rest(&self) -> bool {
         self.reckoning().is_none_or(|reckoning| reckoning.is_at_rest())
     }
 
-    #[inline]
-    pub fn strain(&self, object: Object<'_>, gauge: &Gauge, time: f64) -> f64 {
-        if self.is_coasting && narrow(object.kinematics().velocity) != self.rates[0] {
+    pub fn strain(&self, actual: &Kinematics, gauge: &Gauge, time: f64) -> f64 {
+        if self.is_coasting && narrow(actual.velocity) != self.rates[0] {
             return f64::INFINITY;
         }
-        self.reckoning().map_or(0.0, |sent| gauge.strain(&sent.at(time), object.kinematics()))
+        self.reckoning().map_or(0.0, |sent| gauge.strain(&sent.at(time), actual))
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::rect::{Post, Rect};
+use crate::terrain::strips::Strips;
 
 /// A block is 2 to this power cells wide.
 pub const SHIFT: u32 = 8;
@@ -87,7 +88,7 @@ impl Sheet {
 }
 
 pub struct Block {
-    heights: Box<[f32; POSTS * POSTS]>,
+    heights: Strips<f32>,
     /// Empty if each post that has a height was measured, and the others are uncovered.
     origins: Vec<Origin>,
     /// Infinite if any post has no height.
@@ -99,7 +100,7 @@ impl Block {
         let is_whole = heights.iter().fold(true, |is_whole, height| is_whole & height.is_finite());
         Block {
             highest: if is_whole { greatest(&heights, 1.0) } else { f32::INFINITY },
-            heights: heights.into_boxed_slice().try_into().expect("a block's size is fixed"),
+            heights: Strips::new(&heights, POSTS),
             origins: Vec::new(),
         }
     }
@@ -111,7 +112,7 @@ impl Block {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Block>() + size_of_val(&*self.heights) + self.origins.capacity()
+        size_of::<Block>() + size_of_val(self.heights.all()) + self.origins.capacity()
     }
 
     pub fn is_whole(&self) -> bool {
@@ -125,33 +126,47 @@ impl Block {
 
     /// The lowest and the highest height of a whole block.
     pub fn range(&self) -> [f32; 2] {
-        [-greatest(self.heights(), -1.0), self.highest]
+        [-greatest(self.heights.all(), -1.0), self.highest]
     }
 
-    pub fn heights(&self) -> &[f32] {
-        &*self.heights
+    pub fn has_void(&self) -> bool {
+        self.heights.all().iter().any(|height| height.is_nan())
+    }
+
+    pub fn sheet(&self, rect: Rect) -> Sheet {
+        Sheet::new(rect, self.heights.by_row())
     }
 
     pub fn height(&self, post: Post) -> f32 {
-        self.heights[index(post)]
+        let (column, row) = within(post);
+        self.heights.post(column, row)
     }
 
     pub fn origin(&self, post: Post) -> Origin {
         let plain = if self.height(post).is_nan() { Origin::Uncovered } else { Origin::Measured };
-        self.origins.get(index(post)).copied().unwrap_or(plain)
+        let (column, row) = within(post);
+        self.origins.get(row * POSTS + column).copied().unwrap_or(plain)
     }
 
     /// The north-west, north-east, south-west and south-east posts of the cell that starts at a post.
     #[inline(always)]
     pub fn corners(&self, post: Post) -> [f32; 4] {
-        let (at, heights) = (index(post), &*self.heights);
-        [heights[at], heights[at + 1], heights[at + POSTS], heights[at + POSTS + 1]]
+        let (column, row) = within(post);
+        self.heights.corners(column, row)
+    }
+
+    /// Says that those will soon be wanted.
+    #[inline(always)]
+    pub fn expect(&self, post: Post) {
+        let (column, row) = within(post);
+        self.heights.expect(column, row);
     }
 }
 
+/// A post's column and row in its block.
 #[inline(always)]
-fn index(post: Post) -> usize {
-    (post.y & (CELLS - 1)) as usize * POSTS + (post.x & (CELLS - 1)) as usize
+fn within(post: Post) -> (usize, usize) {
+    ((post.x & (CELLS - 1)) as usize, (post.y & (CELLS - 1)) as usize)
 }
 
 /// The greatest of some heights times a sign, in lanes that the compiler can vectorise.

@@ -11,7 +11,7 @@ use super::locality::{self, Chart, Locality};
 use super::rect::Post;
 use crate::earth::wrap_longitude;
 use crate::terrain::post::{self, CELL};
-use crate::terrain::walk::Walk;
+use crate::terrain::walk::{self, Walk};
 use crate::{Cover, LatLon, Spot, Stretch};
 
 /// Which of a mosaic's ground a query is about.
@@ -71,27 +71,56 @@ impl Blocks {
     #[inline(always)]
     fn find(&mut self, mosaic: &Mosaic, layer: u32, form: Form, post: Post) -> &Block {
         let key = BlockKey { square: post >> SHIFT, layer, form };
-        let slot = key.square.x & 3 | (key.square.y & 3) << 2 | i64::from(layer & 1) << 4;
-        let slot = &mut self.0[slot as usize];
+        let slot = &mut self.0[Self::slot(key.square, layer)];
         slot.take_if(|(held, _)| *held != key);
         &slot.get_or_insert_with(|| (key, mosaic.block(key))).1
     }
 
-    /// The cell of a layer that a place is in, if the layer comes near it.
+    /// Says that the cell at a post will soon be wanted. A block that is not at hand is left alone.
     #[inline(always)]
-    fn cell(&mut self, view: &View<'_>, chart: &Chart, offset: DVec2) -> Option<Cell> {
+    fn expect(&self, layer: u32, post: Post) {
+        if let Some((_, block)) = &self.0[Self::slot(post >> SHIFT, layer)] {
+            block.expect(post);
+        }
+    }
+
+    #[inline(always)]
+    fn slot(square: Post, layer: u32) -> usize {
+        (square.x & 3 | (square.y & 3) << 2 | i64::from(layer & 1) << 4) as usize
+    }
+
+    #[inline(always)]
+    fn cell(&mut self, view: &View<'_>, site: &Site) -> Cell {
+        let post = site.fixed >> 32;
+        Cell {
+            corners: self.find(view.mosaic, site.layer, site.form, post).corners(post),
+            fraction: (site.fixed & 0xffff_ffff).as_dvec2() * (1.0 / CELL),
+            cells_per_degree: site.cells_per_degree,
+        }
+    }
+}
+
+/// A place on a layer's lattice.
+#[derive(Clone, Copy)]
+struct Site {
+    layer: u32,
+    form: Form,
+    /// In fractions of a [`CELL`].
+    fixed: Post,
+    cells_per_degree: DMat2,
+}
+
+impl Site {
+    /// There is none unless the layer comes near the place.
+    #[inline(always)]
+    fn on(chart: &Chart, offset: DVec2, view: &View<'_>) -> Option<Site> {
         let (point, posts_per_degree) = chart.locate(offset);
         if chart.layer < view.first_layer || !chart.meets(point, point) {
             return None;
         }
         let (form, scale) = view.form(chart.layer, chart.spacing);
         let fixed = (point * (scale * CELL)).as_i64vec2();
-        let post = fixed >> 32;
-        Some(Cell {
-            corners: self.find(view.mosaic, chart.layer, form, post).corners(post),
-            fraction: (fixed & 0xffff_ffff).as_dvec2() * (1.0 / CELL),
-            cells_per_degree: posts_per_degree * scale,
-        })
+        Some(Site { layer: chart.layer, form, fixed, cells_per_degree: posts_per_degree * scale })
     }
 }
 
@@ -127,25 +156,54 @@ impl Cursor {
         Box::new(Cursor { localities, blocks })
     }
 
+    /// See [`Terrain::sample`](crate::Terrain::sample).
+    pub fn sample(&mut self, view: &View<'_>, at: &[LatLon], out: &mut [Spot]) {
+        const BATCH: usize = 32;
+        for (at, out) in at.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
+            let mut sites = [None; BATCH];
+            for (site, at) in sites.iter_mut().zip(at) {
+                *site = self.finest_site(view, *at);
+                site.iter().for_each(|(site, _)| self.blocks.expect(site.layer, site.fixed >> 32));
+            }
+            for ((out, at), site) in out.iter_mut().zip(at).zip(&sites) {
+                *out = self.spot(view, *at, site).unwrap_or_default();
+            }
+        }
+    }
+
+    /// With the metres in a degree there.
     #[inline(always)]
-    pub fn spot(&mut self, view: &View<'_>, at: LatLon) -> Option<Spot> {
+    fn finest_site(&mut self, view: &View<'_>, at: LatLon) -> Option<(Site, DVec2)> {
         let (locality, offset) = self.localities.find(view.mosaic, at);
-        let finest = self.blocks.cell(view, locality.charts.first()?, offset);
-        let ground = match finest.map(|cell| cell.blend(cell.corners)) {
-            Some(ground) if !ground.x.is_nan() => ground,
-            _ => self.blocks.stacked(view, locality, offset)?,
+        let site = Site::on(locality.charts.first()?, offset, view)?;
+        Some((site, locality.metres_per_degree(offset)))
+    }
+
+    #[inline(always)]
+    fn spot(
+        &mut self,
+        view: &View<'_>,
+        at: LatLon,
+        finest: &Option<(Site, DVec2)>,
+    ) -> Option<Spot> {
+        let finest = finest.as_ref().map(|(site, metres_per_degree)| {
+            let cell = self.blocks.cell(view, site);
+            (cell.blend(cell.corners), *metres_per_degree)
+        });
+        let (ground, metres_per_degree) = match finest {
+            Some(found) if !found.0.x.is_nan() => found,
+            _ => {
+                let (locality, offset) = self.localities.find(view.mosaic, at);
+                (self.blocks.stacked(view, locality, offset)?, locality.metres_per_degree(offset))
+            }
         };
-        let slope = ground.yz() / locality.metres_per_degree(offset);
-        Some(Spot {
-            height: ground.x,
-            slope_east: slope.x,
-            slope_north: slope.y,
-            cover: Cover::Land,
-        })
+        let (slope_east, slope_north) = (ground.yz() / metres_per_degree).into();
+        Some(Spot { height: ground.x, slope_east, slope_north, cover: Cover::Land })
     }
 
     pub fn height(&mut self, view: &View<'_>, at: LatLon) -> Option<f64> {
-        self.spot(view, at).map(|spot| spot.height)
+        let site = self.finest_site(view, at);
+        self.spot(view, at, &site).map(|spot| spot.height)
     }
 
     /// The height, but with filled voids left out, so that a coarser file answers there or none.
@@ -174,9 +232,17 @@ impl Cursor {
             .unwrap_or_else(|| self.probe(view, stretch, water_level))
     }
 
-    /// The answer, if the finest layer that a stretch comes near has ground under all of it.
+    /// See [`Terrain::expect`](crate::Terrain::expect).
+    #[inline]
+    pub fn expect(&mut self, view: &View<'_>, stretch: &Stretch) {
+        if let Some((layer, _, start, span)) = self.line_of(view, stretch) {
+            walk::landmarks(start, span).for_each(|post| self.blocks.expect(layer, post));
+        }
+    }
+
+    /// The finest layer that a short stretch comes near, and its start and span in that form's cells.
     #[inline(always)]
-    fn walk(&mut self, view: &View<'_>, stretch: &Stretch, water_level: f64) -> Option<bool> {
+    fn line_of(&mut self, view: &View<'_>, stretch: &Stretch) -> Option<(u32, Form, DVec2, DVec2)> {
         let span = DVec2::new(stretch.span.lon, stretch.span.lat);
         if !span.abs().cmple(DVec2::splat(2.0 * locality::WIDTH)).all() {
             return None;
@@ -188,11 +254,18 @@ impl Cursor {
             chart.meets(start.min(end), start.max(end)).then_some((chart, start, end))
         })?;
         let (form, scale) = view.form(chart.layer, chart.spacing);
-        let mut walk = Walk::new::<f32>(stretch, start * scale, (end - start) * scale);
+        Some((chart.layer, form, start * scale, (end - start) * scale))
+    }
+
+    /// The answer, if that layer has ground under all of it.
+    #[inline(always)]
+    fn walk(&mut self, view: &View<'_>, stretch: &Stretch, water_level: f64) -> Option<bool> {
+        let (layer, form, start, span) = self.line_of(view, stretch)?;
+        let mut walk = Walk::new::<f32>(stretch, start, span);
         let lowest = stretch.floor();
 
         while walk.is_on_its_way() {
-            let block = self.blocks.find(view.mosaic, chart.layer, form, walk.post());
+            let block = self.blocks.find(view.mosaic, layer, form, walk.post());
             let samples = walk.samples_in_square(SHIFT);
             if f64::from(block.highest) < lowest {
                 (0..samples).for_each(|_| walk.advance());
@@ -240,7 +313,8 @@ impl Blocks {
         let times = |a: Sloping, b: Sloping| a * b.x + (b * a.x).with_x(0.0);
         let (mut sum, mut uncounted, mut is_covered) = (Sloping::ZERO, Sloping::X, false);
         for chart in &locality.charts {
-            let Some(cell) = self.cell(view, chart, offset) else { continue };
+            let Some(site) = Site::on(chart, offset, view) else { continue };
+            let cell = self.cell(view, &site);
             let known = cell.corners.map(|height| if height.is_nan() { 0.0 } else { height });
             sum += times(uncounted, cell.blend(known));
             if !cell.corners.iter().any(|height| height.is_nan()) {

@@ -122,7 +122,7 @@ impl Mosaic {
             Form::Raw => raw,
             Form::Mended(depth) => self.mend(key, depth, &raw),
             Form::Sketch(_) => {
-                let mut sheet = Sheet::new(rect, raw.heights().to_vec());
+                let mut sheet = raw.sheet(rect);
                 voids::close_cracks(&mut sheet, rect);
                 sheet.block(rect)
             }
@@ -133,8 +133,8 @@ impl Mosaic {
     fn mend(&self, key: BlockKey, depth: u8, raw: &Block) -> Block {
         let (layer, rect) = (&self.layers[key.layer as usize], key.rect());
         // With no void and nothing to feather into, there is nothing to do.
-        if depth == 0 && !raw.heights().iter().any(|height| height.is_nan()) {
-            return Sheet::new(rect, raw.heights().to_vec()).block(rect);
+        if depth == 0 && !raw.has_void() {
+            return raw.sheet(rect).block(rect);
         }
         let mut cursor = Cursor::new();
         let mut below = |post: Post| {
