@@ -19,6 +19,15 @@ def cargo(*arguments: str) -> str:
     return subprocess.check_output(["cargo", *arguments, "--locked"], cwd=ROOT, text=True)
 
 
+def document(target: Path) -> None:
+    os.environ["RUSTDOCFLAGS"] = "-D warnings"
+    command = ("doc", "--workspace", "--no-deps", "--lib")
+    cargo(*command)
+    # Its pages link only to crates that were documented before it, and cargo keeps no such order.
+    (target / "doc/theatrum/index.html").unlink()
+    cargo(*command)
+
+
 def snapshots(target: Path) -> dict[str, str]:
     program = target / "debug/theatrum"
     surfaces = {
@@ -36,18 +45,17 @@ def main() -> None:
     parser.add_argument(
         "--check",
         action="store_true",
-        help="builds nothing, and fails if what is built differs from them",
+        help="builds only the Rust documentation, and fails if what is built differs from them",
     )
     is_check = parser.parse_args().check
+    # As scripts/test builds, so that neither makes the other start again.
+    os.environ.update(PYO3_NO_PYTHON="1", PYO3_BUILD_EXTENSION_MODULE="1")
     if not is_check:
-        # As scripts/test builds, so that neither makes the other start again.
-        os.environ.update(PYO3_NO_PYTHON="1", PYO3_BUILD_EXTENSION_MODULE="1")
         cargo("build", "--workspace", "--lib", "--bins", "--tests", "--examples")
-        os.environ["RUSTDOCFLAGS"] = "-D warnings"
-        cargo("doc", "--workspace", "--no-deps", "--lib")
     about = json.loads(cargo("metadata", "--no-deps", "--format-version", "1"))
-    changed = []
-    for name, new in snapshots(Path(about["target_directory"])).items():
+    target, changed = Path(about["target_directory"]), []
+    document(target)
+    for name, new in snapshots(target).items():
         file = ROOT / name
         if not is_check:
             file.write_text(new)
