@@ -1,94 +1,194 @@
-//! Decodes the same Entity State datagrams with Theatrum's codec and with dis-rs, by turns.
+//! Runs every workload, by turns with its peer where it has one, and writes tables and a plot.
 //!
-//! `cargo run --release --manifest-path benches/peers/Cargo.toml`
-//!
-//! dis-rs only reads here: it allocates without limit when it writes some markings.
+//! `cargo run --release --manifest-path benches/peers/Cargo.toml [PART...]`
 
-#![allow(clippy::disallowed_methods, reason = "it measures time")]
+#![allow(clippy::disallowed_methods, reason = "it measures time, and need not repeat its bits")]
 
-use std::hint::black_box;
-use std::time::Instant;
+mod decoding;
+mod engine;
+mod field;
+mod files;
+mod flock;
+mod limit;
+mod plot;
 
-use dis_rs::model::PduBody;
-use theatrum_net::dis::pdu::{
-    Articulation, EntityState, EntityType, Marking, Parameter, Pdu, Timestamp, split,
-};
+use std::fmt::Write;
+use std::path::Path;
 
-const DATAGRAMS: u16 = 10_000;
-const ROUNDS: usize = 101;
+use engine::{Engine, figure};
+use limit::Limit;
 
-/// One tank, with so many records of its parts.
-fn datagram(number: u16, records: usize) -> Vec<u8> {
-    let part =
-        |kind| Parameter::Articulated(Articulation { kind, value: 0.5, ..Articulation::default() });
-    let mut tank = EntityState {
-        force: 1,
-        entity_type: EntityType { kind: 1, domain: 1, country: 225, levels: [1, 1, 3, 0] },
-        marking: Marking::new(&format!("Tank {number}")),
-        parameters: [4107, 4108, 4429, 4430].into_iter().take(records).map(part).collect(),
-        ..EntityState::default()
-    };
-    (tank.id.site, tank.id.application, tank.id.entity) = (1, 2, number);
-    tank.motion.location = [4_584_324.0 + f64::from(number), 579_135.0, 4_381_845.0].into();
-    (tank.motion.velocity, tank.motion.orientation) = ([3.0, 4.0, 5.0], [0.1, 0.2, 0.3]);
-    tank.dead_reckoning.algorithm = 4;
-    let mut bytes = Vec::new();
-    Pdu::EntityState(tank).encode((7, 1), Timestamp::at(number.into()), &mut bytes);
-    bytes
-}
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Part = fn(&Engine, &Path) -> Result<String>;
 
-/// Enough of an entity to show that both read it alike: its number, its x and its count of records.
-type Gist = Option<(u16, f64, usize)>;
+const PARTS: [(&str, Part); 5] = [
+    ("patrol", patrol),
+    ("scaling", scaling),
+    ("neighbours", neighbours),
+    ("dis", dis),
+    ("others", others),
+];
+const HEADLINE: usize = 100_000;
+const ROUNDS: usize = 3;
+const MEAN: &str = "/frame_ms/mean";
+const TWO_COLUMNS: &str = "| what | figure |\n| --- | --- |";
 
-fn ours(datagram: &[u8]) -> Gist {
-    let mut gist = None;
-    for framed in split(datagram) {
-        if let Some(Pdu::EntityState(tank)) = black_box(&framed.ok()?.decode()).as_ref().ok()? {
-            gist = Some((tank.id.entity, tank.motion.location.x, tank.parameters.len()));
-        }
+fn main() -> Result {
+    let wanted: Vec<String> = std::env::args().skip(1).collect();
+    if let Some(unknown) = wanted.iter().find(|name| PARTS.iter().all(|(known, _)| known != name)) {
+        return Err(format!(
+            "there is no part {unknown:?}; choose from {:?}",
+            PARTS.map(|part| part.0)
+        )
+        .into());
     }
-    gist
-}
-
-fn theirs(datagram: &[u8]) -> Gist {
-    let mut gist = None;
-    for pdu in black_box(&dis_rs::parse(datagram)).as_ref().ok()? {
-        if let PduBody::EntityState(tank) = &pdu.body {
-            let (number, x) = (tank.entity_id.entity_id, tank.entity_location.x_coordinate);
-            gist = Some((number, x, tank.variable_parameters.len()));
-        }
+    let (engine, folder) = (Engine::find()?, Path::new(env!("CARGO_MANIFEST_DIR")).join("results"));
+    std::fs::create_dir_all(&folder)?;
+    for (name, part) in
+        PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.contains(&name.to_string()))
+    {
+        let table = format!("## {name}\n\n{}\n", part(&engine, &folder)?);
+        println!("{table}");
+        std::fs::write(folder.join(format!("{name}.md")), table)?;
     }
-    gist
+    eprintln!("The tables and the plot are in {}", folder.display());
+    Ok(())
 }
 
-fn nanoseconds_each(datagrams: &[Vec<u8>], decode: impl Fn(&[u8]) -> Gist) -> f64 {
-    let start = Instant::now();
-    for datagram in datagrams {
-        black_box(decode(black_box(datagram)));
+fn median(mut figures: Vec<f64>) -> f64 {
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
+}
+
+/// The median of each figure over some rounds.
+fn medians<const N: usize>(mut round: impl FnMut() -> Result<[f64; N]>) -> Result<[f64; N]> {
+    let rounds = (0..ROUNDS).map(|_| round()).collect::<Result<Vec<_>>>()?;
+    Ok(std::array::from_fn(|index| median(rounds.iter().map(|round| round[index]).collect())))
+}
+
+fn patrol(engine: &Engine, _: &Path) -> Result<String> {
+    let folder = tempfile::tempdir()?;
+    let (scenario, mut limit) = (files::write(HEADLINE, folder.path())?, Limit::new(HEADLINE));
+    let [
+        mean,
+        p99,
+        alone,
+        bytes,
+        contacts,
+        updates,
+        file,
+        file_p99,
+        loading,
+        its_mean,
+        its_alone,
+        its_contacts,
+        its_updates,
+    ] = medians(|| {
+        let ours = engine.bench(&format!("patrol --entities {HEADLINE} --duration 8"))?;
+        let (two, one) = (limit.run(2, 8), limit.run(1, 4));
+        let file = engine.run_with_dis(&scenario, "20")?;
+        Ok([
+            figure(&ours, MEAN),
+            figure(&ours, "/frame_ms/p99"),
+            figure(&ours, "/baseline/frame_ms/mean"),
+            figure(&ours, "/bytes_per_entity"),
+            figure(&ours, "/contacts_per_entity"),
+            figure(&ours, "/updates_per_second"),
+            figure(&file, MEAN),
+            figure(&file, "/frame_ms/p99"),
+            engine.seconds_to_load(&scenario)?,
+            two.mean_ms,
+            one.mean_ms,
+            two.contacts_per_entity,
+            two.updates_per_second,
+        ])
+    })?;
+    Ok(format!(
+        "| {HEADLINE} entities | Theatrum | single-purpose | ratio |\n| --- | --- | --- | --- |\n\
+         | mean frame, 2 threads | {mean:.1} ms | {its_mean:.1} ms | {:.2} |\n\
+         | 99th percentile | {p99:.1} ms | | |\n\
+         | mean frame, 1 thread | {alone:.1} ms | {its_alone:.1} ms | {:.2} |\n\
+         | speed-up | {:.2} | {:.2} | |\n\
+         | from a scenario file and a GeoTIFF | {file:.1} ms | | {:.2} |\n\
+         | its 99th percentile | {file_p99:.1} ms | | |\n\
+         | loading it | {loading:.1} s | | |\n\
+         | memory an entity | {bytes} bytes | | |\n\
+         | contacts an entity | {contacts:.2} | {its_contacts:.2} | |\n\
+         | updates a second | {updates:.0} | {its_updates:.0} | |",
+        mean / its_mean,
+        alone / its_alone,
+        alone / mean,
+        its_alone / its_mean,
+        file / its_mean,
+    ))
+}
+
+fn scaling(engine: &Engine, folder: &Path) -> Result<String> {
+    let mut table =
+        "| entities | Theatrum | an entity | single-purpose | ratio |\n| --- | --- | --- | --- | --- |".to_owned();
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for count in [1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000] {
+        let seconds = if count > HEADLINE { 2 } else { 6 };
+        let report =
+            engine.bench(&format!("patrol --entities {count} --threads 2 --duration {seconds}"))?;
+        let (mean, limit) = (figure(&report, MEAN), Limit::new(count).run(2, seconds).mean_ms);
+        let (each, ratio) = (figure(&report, "/ns_per_entity"), mean / limit);
+        write!(table, "\n| {count} | {mean:.2} ms | {each:.0} ns | {limit:.2} ms | {ratio:.2} |")?;
+        ours.push((count as f64, mean));
+        theirs.push((count as f64, limit));
     }
-    start.elapsed().as_secs_f64() * 1e9 / datagrams.len() as f64
+    plot::write(
+        [("Theatrum", ours), ("single-purpose program", theirs)],
+        &folder.join("scaling.svg"),
+    )?;
+    Ok(table)
 }
 
-fn median(mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
+fn neighbours(engine: &Engine, _: &Path) -> Result<String> {
+    let [ours, found, theirs, they_found] = medians(|| {
+        let (ours, (theirs, found)) =
+            (engine.bench("neighbours --duration 2")?, flock::run(HEADLINE));
+        Ok([figure(&ours, "/ns_per_entity"), figure(&ours, "/contacts_per_entity"), theirs, found])
+    })?;
+    Ok(format!(
+        "| | Theatrum | krABMaga | ratio |\n| --- | --- | --- | --- |\n\
+         | an agent's step | {ours:.0} ns | {theirs:.0} ns | {:.1} |\n\
+         | neighbours found | {found:.2} | {they_found:.2} | |",
+        theirs / ours
+    ))
 }
 
-fn main() {
-    println!("Decoding an Entity State: medians of {ROUNDS} rounds of {DATAGRAMS} datagrams");
+fn dis(engine: &Engine, _: &Path) -> Result<String> {
+    let mut table =
+        "| Entity State | Theatrum | dis-rs | ratio |\n| --- | --- | --- | --- |".to_owned();
     for records in [0, 4] {
-        let datagrams: Vec<_> = (1..=DATAGRAMS).map(|number| datagram(number, records)).collect();
-        for datagram in &datagrams {
-            assert!(ours(datagram).is_some());
-            assert_eq!(ours(datagram), theirs(datagram));
-        }
-        let round = |_| (nanoseconds_each(&datagrams, ours), nanoseconds_each(&datagrams, theirs));
-        let (our_times, their_times) = (0..ROUNDS).map(round).unzip();
-        let (ours, theirs) = (median(our_times), median(their_times));
-        println!(
-            "{} bytes, {records} part records: Theatrum {ours:.1} ns, dis-rs {theirs:.1} ns, ratio {:.1}",
-            datagrams[0].len(),
+        let (ours, theirs) = decoding::compare(records);
+        write!(
+            table,
+            "\n| with {records} part records | {ours:.0} ns | {theirs:.0} ns | {:.1} |",
             theirs / ours
-        );
+        )?;
     }
+    let taken_in = figure(&engine.bench("dis --duration 4")?, "/updates_per_second");
+    Ok(format!("{table}\n\n{TWO_COLUMNS}\n| updates a second into the world | {taken_in} |"))
+}
+
+fn others(engine: &Engine, _: &Path) -> Result<String> {
+    let mut table = TWO_COLUMNS.to_owned();
+    for (words, pointer, unit) in [
+        ("parked", "/times_real_time", " times real time"),
+        ("battle", "/times_real_time", " times real time"),
+        ("churn --duration 4", "/added_percent", "% added"),
+        ("record --duration 20", "/added_percent", "% added"),
+    ] {
+        let report = engine.bench(words)?;
+        write!(
+            table,
+            "\n| `{words}` | {} ms, {}{unit} |",
+            figure(&report, MEAN),
+            figure(&report, pointer)
+        )?;
+    }
+    let [seconds] = medians(|| Ok([engine.seconds_to_serve()?]))?;
+    Ok(format!("{table}\n| `demo`, until its objects are served | {seconds:.2} s |"))
 }
