@@ -113,7 +113,7 @@ def visit(address: str, seconds: float, reads: bool) -> int:
             stream.read(length)
             if kind & 15 == 2:
                 ack = b'{"type":"ack"}'
-                link.sendall(struct.pack("BBI", 0x81, 0x80 | len(ack), 0) + ack)
+                link.sendall(struct.pack("!BBI", 0x81, 0x80 | len(ack), 0) + ack)
                 frames += 1
         return frames
 

@@ -184,7 +184,7 @@ fn others(engine: &Engine, _: &Path) -> Result<String> {
         let report = engine.bench(words)?;
         write!(
             table,
-            "\n| `{words}` | {} ms, {}{unit} |",
+            "\n| `{words}` | {:.1} ms, {}{unit} |",
             figure(&report, MEAN),
             figure(&report, pointer)
         )?;

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use theatrum_core::{Fault, Handle, Kinematics};
 use theatrum_geo::{Attitude, DVec3, Geodetic, LatLon};
@@ -14,6 +15,9 @@ use crate::Pose;
 type Numbers = [i64; 9];
 /// So many make a degree, a metre or a metre a second.
 const UNITS: [f64; 9] = [1e8, 1e8, 1e3, 1e3, 1e3, 1e3, 1e3, 1e2, 1e2];
+
+/// Converting more poses than this is shared among the cores.
+const SHARE: usize = 1024;
 
 /// The objects that have moved.
 #[derive(Default, Serialize, Deserialize)]
@@ -74,33 +78,55 @@ fn fingerprint(Kinematics { position, velocity, orientation }: &Kinematics) -> u
 pub(super) struct Encoder {
     /// In the order of their handles.
     known: Vec<Known>,
+    /// Empty, and kept for its memory.
+    earlier: Vec<Known>,
     is_fresh: bool,
 }
 
 impl Encoder {
     /// Takes every object's kinematics, in any order.
     pub fn encode(&mut self, all: &[(Handle, Kinematics)]) -> Poses {
-        let mut order: Vec<(Handle, u32)> = all.iter().map(|one| one.0).zip(0..).collect();
-        order.sort_unstable();
-        let mut poses = Poses { is_fresh: std::mem::take(&mut self.is_fresh), ..Poses::default() };
-        let earlier = std::mem::replace(&mut self.known, Vec::with_capacity(all.len()));
-        let (mut earlier, mut last_serial) = (earlier.into_iter().peekable(), 0);
-        for (object, index) in order {
+        let mut order: Vec<_> = all
+            .iter()
+            .map(|(object, kinematics)| (*object, fingerprint(kinematics), kinematics))
+            .collect();
+        order.sort_unstable_by_key(|(object, ..)| *object);
+        std::mem::swap(&mut self.known, &mut self.earlier);
+        let (mut earlier, mut moved) = (self.earlier.drain(..).peekable(), Vec::new());
+        for (object, fingerprint, kinematics) in order {
             while earlier.next_if(|gone| gone.object < object).is_some() {}
-            let (old, kinematics) =
-                (earlier.next_if(|old| old.object == object), &all[index as usize].1);
-            let mut now = Known { object, fingerprint: fingerprint(kinematics), numbers: [0; 9] };
-            old.iter().for_each(|old| now.numbers = old.numbers);
-            if old.is_none_or(|old| old.fingerprint != now.fingerprint) {
-                let before = std::mem::replace(&mut now.numbers, numbers_of(kinematics));
-                let (serial, child) = object.birth();
+            let old = earlier.next_if(|old| old.object == object);
+            if old.as_ref().is_none_or(|old| old.fingerprint != fingerprint) {
+                moved.push((self.known.len(), kinematics));
+            }
+            let numbers = old.map_or([0; 9], |old| old.numbers);
+            self.known.push(Known { object, fingerprint, numbers });
+        }
+
+        let mut poses = Poses { is_fresh: std::mem::take(&mut self.is_fresh), ..Poses::default() };
+        poses.columns.iter_mut().for_each(|column| column.reserve_exact(moved.len()));
+        let (mut converted, mut last_serial) = (Vec::new(), 0);
+        for moved in moved.chunks(16 * SHARE) {
+            let convert = |(_, kinematics): &(_, &Kinematics)| numbers_of(kinematics);
+            if moved.len() > SHARE {
+                moved
+                    .par_iter()
+                    .with_min_len(SHARE / 2)
+                    .map(convert)
+                    .collect_into_vec(&mut converted);
+            } else {
+                converted = moved.iter().map(convert).collect();
+            }
+            for (&(index, _), &numbers) in moved.iter().zip(&converted) {
+                let known = &mut self.known[index];
+                let (serial, child) = known.object.birth();
                 poses.serials.push(serial - std::mem::replace(&mut last_serial, serial));
                 poses.children.push(child);
+                let before = std::mem::replace(&mut known.numbers, numbers);
                 for (at, column) in poses.columns.iter_mut().enumerate() {
-                    column.push(now.numbers[at].wrapping_sub(before[at]));
+                    column.push(numbers[at].wrapping_sub(before[at]));
                 }
             }
-            self.known.push(now);
         }
         poses
     }
@@ -165,6 +191,22 @@ mod tests {
             assert_eq!(format!("{:?}", Pose::from(&back)), format!("{:?}", Pose::from(&original)));
             assert!(back.velocity.distance(velocity) < 2e-4 * velocity.length());
             assert!(encoder.encode(&[(object, original)]).serials.is_empty());
+        }
+    }
+
+    #[test]
+    fn a_crowd_in_any_order_gives_those_that_moved() {
+        let kinematics = |number: u64, alt| {
+            let place = Geodetic::new(LatLon::new(number as f64 / 1e3, 7.0), alt);
+            (Handle::born((number, 0)), Kinematics::new(place, Attitude::default(), 1.0))
+        };
+        let (mut encoder, mut decoder) = (Encoder::default(), Decoder::default());
+        for (step, alt) in [(1, 0.0), (2, 5.0)] {
+            let lifted = |number| kinematics(number, if number % step == 0 { alt } else { 0.0 });
+            let all: Vec<_> = (1..=20_000).rev().map(lifted).collect();
+            let moved = all.iter().rev().filter(|(object, _)| object.birth().0 % step == 0);
+            let expected: Vec<_> = moved.map(|(object, at)| (*object, numbers_of(at))).collect();
+            assert_eq!(decoder.decode(&encoder.encode(&all)).unwrap(), expected);
         }
     }
 }
