@@ -58,12 +58,12 @@ thread_local! {
 impl Packed {
     pub fn of(value: &impl Serialize) -> Self {
         let bytes = encode(value);
-        let mut packed = PACKER.with_borrow_mut(|packer| {
+        let packed = PACKER.with_borrow_mut(|packer| {
             let new = || zstd::bulk::Compressor::new(LEVEL).expect("the level exists");
             packer.get_or_insert_with(new).compress(&bytes).expect("any bytes can be packed")
         });
-        packed.shrink_to_fit();
-        Self(packed)
+        // Shrinking it in place would leave a hole in the heap after each one that is kept.
+        Self(packed.as_slice().to_vec())
     }
 
     pub fn open<T: DeserializeOwned>(&self) -> Result<T, Fault> {

@@ -40,7 +40,10 @@ impl Image {
 
     /// About how many bytes it takes.
     pub fn bytes(&self) -> usize {
-        self.pages.iter().chain([&self.commons]).map(|piece| piece.0.len() + 24).sum()
+        const A_PIECE: usize = 40;
+        const A_KIND: usize = 150;
+        let pieces = self.pages.iter().chain([&self.commons]).map(|piece| piece.0.len() + A_PIECE);
+        pieces.sum::<usize>() + self.kinds.len() * A_KIND
     }
 
     /// The sorts and names of the kinds that it names and a registry lacks.
