@@ -20,7 +20,7 @@ pub(crate) use aircraft::{Atmosphere, Burnt, Stick};
 pub use aircraft::{CRASHED, Instruments, Wind};
 pub(crate) use fixed_wing::GLIDE_SLOPE;
 pub(crate) use flight::{Airworthy, Floor, Relief, height_of};
-pub(crate) use leg::Leg;
+pub(crate) use leg::{Fix, Leg};
 pub use orders::Demand;
 pub(crate) use orders::{Goal, Halt, Limits, Progress};
 use surface_actuator::{Keel, Legs, SurfaceActuator, Wheels};

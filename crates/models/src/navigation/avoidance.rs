@@ -3,11 +3,11 @@
 use glam::{DVec2, Vec2Swizzles};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use theatrum_core::{Behaviour, Fault, Handle, Init, Object, Region, Relation, Tick};
+use theatrum_core::{Behaviour, Fault, Handle, Init, Object, Region, Relation, Tick, WorldView};
 use theatrum_geo::{DVec3, LatLon, Length, Seconds, normal_at, wgs84};
 
 use super::Mobility;
-use crate::movement::{Goal, Limits, Progress};
+use crate::movement::{Fix, Goal, Limits, Progress};
 use crate::{Demand, Profile, checks, put};
 
 /// Seconds between looks for neighbours, of which it keeps the nearest few.
@@ -109,7 +109,9 @@ impl Behaviour for Avoidance {
             return (self.nearest, self.swerve) = (None, 0.0);
         }
         let fix = leg.fix(me.position());
-        let Some(ahead) = demand.direction.reject_from_normalized(fix.up).try_normalize() else {
+        let bypass = self.bypass(&fix, demand.direction, limits.speed_for(&leg) * horizon, world);
+        let mut direction = bypass.unwrap_or(demand.direction);
+        let Some(ahead) = direction.reject_from_normalized(fix.up).try_normalize() else {
             return;
         };
         let flat = |vector: DVec3| DVec2::new(vector.dot(ahead), vector.dot(ahead.cross(fix.up)));
@@ -152,8 +154,12 @@ impl Behaviour for Avoidance {
             others.iter().filter_map(|other| other.time_to_meet(velocity)).fold(horizon, f64::min)
         };
         let probe = speed.max(0.4 * nominal);
-        let mut direction = demand.direction;
-        if time_to_meet(DVec2::X * probe) < horizon {
+        let is_barred = time_to_meet(DVec2::X * probe) < horizon;
+        if is_barred || bypass.is_some() {
+            // The controller would stop it for facing away.
+            speed = speed.max(probe.min(most).min((limits.braking * fix.distance).sqrt()));
+        }
+        if is_barred {
             let unit = |degrees: f64| DVec2::from(libm::sincos(degrees.to_radians())).yx();
             let cost = |swerve: f64| {
                 let danger = 1.0 - time_to_meet(unit(swerve) * probe) / horizon;
@@ -169,8 +175,7 @@ impl Behaviour for Avoidance {
             self.swerve =
                 choices.into_iter().map(|(_, swerve)| swerve).find(is_open).unwrap_or(0.0);
             direction = turned(self.swerve);
-            // The controller would stop it for facing away. It slows until it has turned, but never for good.
-            speed = speed.max(probe.min(most).min((limits.braking * fix.distance).sqrt()));
+            // It slows until it has turned, but never for good.
             let facing = flat(me.kinematics().forward()).normalize_or_zero();
             let is_stuck = self.is_stuck(fix.distance, world.time());
             speed *= (time_to_meet(facing * probe) / (0.6 * horizon))
@@ -192,6 +197,26 @@ impl Behaviour for Avoidance {
 }
 
 impl Avoidance {
+    /// While it goes round one that stands, the way to its line well beyond. The controller's own way
+    /// back is so steep that a mover who foresees few metres would return to the line short of the other,
+    /// again and again.
+    fn bypass(
+        &self,
+        fix: &Fix,
+        demanded: DVec3,
+        foresight: f64,
+        world: &WorldView,
+    ) -> Option<DVec3> {
+        let stands = |other: Handle| {
+            world.get(other).is_some_and(|other| other.kinematics().speed() < STANDING)
+        };
+        let standing =
+            self.neighbours.iter().filter(|(other, _)| self.swerve != 0.0 && stands(*other));
+        let room = f64::from(standing.map(|(_, distance)| *distance).reduce(f32::max)?);
+        let way = if fix.remaining > 4.0 * room { fix.along_line(4.0 * room) } else { fix.to_end };
+        (foresight < 2.0 * room && demanded.length() < way.length()).then_some(way)
+    }
+
     fn look(&mut self, settings: &Settings, speed: f64, object: &Tick<'_>) {
         let (me, own) = (object.me(), Profile::of(object.me()).radius.0 + settings.margin.0);
         let (up, mut found) = (normal_at(me.position()), Vec::new());

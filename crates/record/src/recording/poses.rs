@@ -17,7 +17,7 @@ type Numbers = [i64; 9];
 const UNITS: [f64; 9] = [1e8, 1e8, 1e3, 1e3, 1e3, 1e3, 1e3, 1e2, 1e2];
 
 /// Converting more poses than this is shared among the cores.
-const SHARE: usize = 1024;
+const MANY: usize = 8192;
 
 /// The objects that have moved.
 #[derive(Default, Serialize, Deserialize)]
@@ -106,14 +106,10 @@ impl Encoder {
         let mut poses = Poses { is_fresh: std::mem::take(&mut self.is_fresh), ..Poses::default() };
         poses.columns.iter_mut().for_each(|column| column.reserve_exact(moved.len()));
         let (mut converted, mut last_serial) = (Vec::new(), 0);
-        for moved in moved.chunks(16 * SHARE) {
+        for moved in moved.chunks(2 * MANY) {
             let convert = |(_, kinematics): &(_, &Kinematics)| numbers_of(kinematics);
-            if moved.len() > SHARE {
-                moved
-                    .par_iter()
-                    .with_min_len(SHARE / 2)
-                    .map(convert)
-                    .collect_into_vec(&mut converted);
+            if moved.len() > MANY {
+                moved.par_iter().with_min_len(512).map(convert).collect_into_vec(&mut converted);
             } else {
                 converted = moved.iter().map(convert).collect();
             }

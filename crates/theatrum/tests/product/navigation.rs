@@ -345,6 +345,24 @@ fn movers_steer_round_each_other_head_on_crossing_and_standing() {
 }
 
 #[test]
+fn a_slow_mover_gets_round_a_large_one_that_stands_on_its_line() {
+    for (definition, speed, room) in [
+        ("people.walker", 0.5, 3.0),
+        ("people.walker", 1.4, 3.0),
+        (TANK, 1.0, 6.0),
+        (TRUCK, 1.0, 6.0),
+    ] {
+        for aside in [-1, 0, 2] {
+            let plan = go(0, 50).replace("do =", &format!("speed = {speed}, do ="));
+            let mover = actor("A", definition, "neutral", (0, -50), &plan);
+            let mut simulation = field(&[mover, actor("B", TANK, "neutral", (aside, 0), "")]);
+            let nearest = nearest_approach(&mut simulation, 1, 140.0 / speed);
+            assert!(nearest >= room, "{definition} at {speed} m/s came within {nearest} m");
+        }
+    }
+}
+
+#[test]
 fn a_crowd_that_is_sent_to_one_place_gathers_round_it() {
     for definition in [TRUCK, TANK] {
         let crowd: Vec<String> = (0..16)
