@@ -65,11 +65,14 @@ class Engine:
                 raise SystemExit(f"the clock has stopped at {now} s")
             time.sleep(0.2)
 
-    def reinforce(self, wave: int, objects: list[Any]) -> None:
+    def reinforce(self, wave: int) -> None:
         """Sends in a wave, and takes away what is left of the one before the last."""
-        for old in objects:
+        # With no frame between them, or a member might go with its unit before its own turn.
+        self.ask("commands", {"command": "pause"})
+        for old in self.ask("objects"):
             if old["name"].startswith(f"Wave {wave - 2} ") and not old["remote"]:
                 self.ask("commands", {"command": "remove", "object": old["id"]})
+        self.ask("commands", {"command": "resume"})
         for force, (start, goal) in FRONTS.items():
             unit = {"type": f"sim:units.{UNITS[wave % len(UNITS)]}", "force": force, "at": start}
             orders = {"name": f"Wave {wave} {force}", "plan": [{"do": "move-to", "to": goal}]}
@@ -155,7 +158,7 @@ def soak(engine: Engine, waves: int, period: float) -> list[str]:
         faults += [f"at {wave * period:.0f} s, {each}" for each in stuck(before, objects)]
         remote, real = sum(each["remote"] for each in objects), round(time.monotonic() - began)
         print(wave * period, real, len(objects), remote, engine.megabytes(), sep=", ", flush=True)
-        engine.reinforce(wave, objects)
+        engine.reinforce(wave)
     return faults
 
 
