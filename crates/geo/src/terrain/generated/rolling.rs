@@ -13,7 +13,7 @@ const MEAN_HEIGHT: f32 = 100.0;
 /// For each size of hill: the posts between its random heights, and their range in metres each way.
 const HILLS: [(usize, f32); 3] = [(80, 30.0), (28, 12.0), (8, 2.8)];
 
-/// Rolling land in a square `width_m` across, stored as posts 30 m apart at 2 bytes each.
+/// Rolling land in a square `width_m` across, stored as posts 30 m apart at 2.25 bytes each.
 ///
 /// Its hills are some tens of metres high, and hide a third to a half of the vehicles 1 km
 /// from an eye 3 m up.
