@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from surfaces import command_line, openapi, python, rust
+from surfaces import command_line, openapi, python, rust, sockets
 
 ROOT = Path(__file__).resolve().parents[1]
 RENEW = "scripts/write-surfaces.py"
@@ -33,7 +33,7 @@ def snapshots(target: Path) -> dict[str, str]:
     surfaces = {
         "rust": rust.describe(target / "doc/theatrum"),
         "python": python.describe(ROOT / "python/theatrum"),
-        "http": openapi.describe(program),
+        "http": [*openapi.describe(program), *sockets.describe(program)],
         "command-line": command_line.describe(program),
     }
     heading = f"# Written by {RENEW}. CONTRIBUTING.md says what may change."

@@ -1,36 +1,14 @@
 """The HTTP API's routes and schemas, read from the description that the program serves."""
 
 import json
-import os
-import subprocess
-import tempfile
-import urllib.request
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-Table = dict[str, Any]
+from .server import Table, serving
 
 PROSE = ("description", "title", "example", "examples")
 STRUCTURE = ("$ref", "type", "enum", "items", "oneOf", "allOf", "properties", "required")
-
-
-def served_by(program: Path) -> Table:
-    with tempfile.TemporaryDirectory() as folder:
-        command = [str(program), "--no-open", "--bind", "127.0.0.1", "--port", "0"]
-        environment = os.environ | {"HOME": folder, "XDG_CONFIG_HOME": folder}
-        with subprocess.Popen(
-            command, cwd=folder, env=environment, stderr=subprocess.PIPE, text=True
-        ) as server:
-            try:
-                lines = server.stderr or ()
-                url = next(line.split()[1] for line in lines if line.startswith("Viewer: "))
-                direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-                with direct.open(f"{url}api/v1/openapi.json", timeout=60) as answer:
-                    description: Table = json.load(answer)
-                return description
-            finally:
-                server.kill()
 
 
 def keys(schema: Table) -> list[str]:
@@ -78,7 +56,8 @@ def content(message: Table) -> str:
 
 
 def describe(program: Path) -> Iterator[str]:
-    api = served_by(program)
+    with serving(program) as server:
+        api = server.ask("openapi.json")
     for path, methods in sorted(api["paths"].items()):
         for method, operation in sorted(methods.items()):
             yield f"{method.upper()} {path} ({operation['operationId']})"
