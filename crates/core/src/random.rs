@@ -20,7 +20,8 @@ impl Random {
 
     /// A sequence of its own for each other object, whatever the order in which they are met.
     pub fn about(&self, other: Handle) -> Self {
-        let mut key = Self(self.0 ^ other.serial.rotate_left(24) ^ u64::from(other.child));
+        let (serial, child) = other.birth();
+        let mut key = Self(self.0 ^ serial.rotate_left(24) ^ u64::from(child));
         Self(key.bits())
     }
 

@@ -1,10 +1,8 @@
-//! Working on several rows at once in the processor's wide registers.
-//!
-//! The compiler never fuses or reorders floating-point operations, so the bits are those of one row
-//! at a time, on any processor.
+//! Working on several rows at once in the processor's [wide registers](crate::wide).
 
 use std::marker::PhantomData;
 
+use crate::wide::widely;
 use crate::{DQuat, DVec3, LatLon, Length, Spot};
 
 /// Rows that go through the short loops together. Their working values stay in the first cache.
@@ -31,6 +29,19 @@ macro_rules! numbers {
     };
 }
 
+/// [`Batch::fill`] with a closure that is sure to be inlined.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! fill {
+    ($batch:expr, $count:expr, |$row:ident| $work:expr) => {
+        $batch.fill(
+            $count,
+            #[inline(always)]
+            |$row| $work,
+        )
+    };
+}
+
 macro_rules! one_number {
     ($type:ty: $to:expr, $from:expr) => {
         impl Numbers for $type {
@@ -49,6 +60,8 @@ one_number!(f32: f64::from, |number| number as f32);
 one_number!(u64: f64::from_bits, f64::to_bits);
 one_number!(bool: f64::from, |number| number > 0.0);
 numbers!((f64, f64): 0, 1);
+numbers!((f64, bool): 0, 1);
+numbers!(glam::DVec2: x, y);
 numbers!(DVec3: x, y, z);
 numbers!(DQuat: x, y, z, w);
 numbers!(LatLon: lat, lon);
@@ -57,16 +70,19 @@ numbers!(Spot: height, slope_east, slope_north);
 numbers!((DVec3, f64, bool): 0, 1, 2);
 
 /// Values of at most `WIDTH` numbers, with a column for each number.
-pub struct Batch<T, const WIDTH: usize>([[f64; BATCH]; WIDTH], PhantomData<T>);
+pub struct Batch<T, const WIDTH: usize, const ROWS: usize = BATCH>(
+    [[f64; ROWS]; WIDTH],
+    PhantomData<T>,
+);
 
-impl<T, const WIDTH: usize> Default for Batch<T, WIDTH> {
+impl<T, const WIDTH: usize, const ROWS: usize> Default for Batch<T, WIDTH, ROWS> {
     #[inline(always)]
     fn default() -> Self {
-        Self([[0.0; BATCH]; WIDTH], PhantomData)
+        Self([[0.0; ROWS]; WIDTH], PhantomData)
     }
 }
 
-impl<T: Numbers, const WIDTH: usize> Batch<T, WIDTH> {
+impl<T: Numbers, const WIDTH: usize, const ROWS: usize> Batch<T, WIDTH, ROWS> {
     #[inline(always)]
     pub fn get(&self, row: usize) -> T {
         let (mut value, mut column) = (T::default(), 0);
@@ -81,38 +97,21 @@ impl<T: Numbers, const WIDTH: usize> Batch<T, WIDTH> {
     }
 
     /// Sets the first `count` rows, and perhaps a few more. They go several at a time if `work` is
-    /// inlined whole and makes no call.
+    /// inlined whole and makes no call. A long chain of roots and divisions is quicker in several
+    /// fills, since the processor then overlaps the rows.
     #[inline(always)]
     pub fn fill(&mut self, count: usize, work: impl Fn(usize) -> T) {
-        pulp::Arch::new().dispatch(Filling { batch: self, count, work });
+        widely(
+            #[inline(always)]
+            move |_| self.fill_in_place(count, work),
+        );
     }
-}
 
-// A closure would not be inlined into the function that has the wide instructions.
-struct Filling<'a, T, F, const WIDTH: usize> {
-    batch: &'a mut Batch<T, WIDTH>,
-    count: usize,
-    work: F,
-}
-
-impl<T: Numbers, F: Fn(usize) -> T, const WIDTH: usize> pulp::WithSimd
-    for Filling<'_, T, F, WIDTH>
-{
-    type Output = ();
-
+    // As an argument, the batch is known not to overlap what `work` reads.
     #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, _: S) {
-        // As an argument, the batch is known not to overlap what `work` reads.
-        #[inline(always)]
-        fn fill<T: Numbers, const WIDTH: usize>(
-            batch: &mut Batch<T, WIDTH>,
-            count: usize,
-            work: impl Fn(usize) -> T,
-        ) {
-            for row in 0..count.next_multiple_of(LANES).min(BATCH) {
-                batch.set(row, work(row));
-            }
+    fn fill_in_place(&mut self, count: usize, work: impl Fn(usize) -> T) {
+        for row in 0..count.next_multiple_of(LANES).min(ROWS) {
+            self.set(row, work(row));
         }
-        fill(self.batch, self.count, self.work);
     }
 }

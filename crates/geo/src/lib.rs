@@ -26,14 +26,18 @@ mod prefetch;
 mod surface;
 mod terrain;
 mod typed;
+#[doc(hidden)]
+pub mod wide;
 
+#[doc(hidden)]
+pub use earth::GeoidCell;
 pub use earth::{
     Attitude, Bounds, Geodetic, LatLon, LocalFrame, LocalPoint, geocentric_from_normal,
     geoid_height, normal_at, wgs84,
 };
 pub use glam::{DMat4, DQuat, DVec3};
 #[doc(hidden)]
-pub use prefetch::prefetch;
+pub use prefetch::{look_ahead, prefetch, prefetch_at};
 pub use surface::{Lookout, SightPoint, Surface};
 pub use terrain::{
     Cover, ElevationFiles, Flat, Spot, Stretch, Survey, Terrain, TerrainCache, TerrainError,

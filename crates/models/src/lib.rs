@@ -11,6 +11,7 @@ mod combat;
 mod entity;
 pub mod equipment;
 mod logistics;
+mod maybe;
 mod measures;
 mod movement;
 mod navigation;

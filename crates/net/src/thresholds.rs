@@ -6,7 +6,8 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use theatrum_core::{Kinematics, Path, Reckoning};
-use theatrum_geo::{Angle, DQuat, DVec3, Length, numbers};
+use theatrum_geo::wide::Eight;
+use theatrum_geo::{Angle, DQuat, DVec3, Length};
 
 /// Seconds for which peers usually reckon, at most.
 const LONGEST_GUESS: f64 = 5.0;
@@ -37,7 +38,7 @@ pub(crate) struct Gauge {
 
 impl Gauge {
     /// From this strain on, the next frame may well need an update.
-    pub const NEAR: f64 = 0.7;
+    pub const NEAR: f32 = 0.7;
 
     pub fn new(Thresholds { position, orientation }: Thresholds) -> Self {
         let sine = libm::sin(orientation.0.to_radians() / 2.0);
@@ -56,42 +57,65 @@ impl Gauge {
     }
 }
 
-/// What peers reckon by on a free path, against the truth.
-#[derive(Clone, Copy, Default)]
+/// What peers reckon by on a free path, against the truth, for eight objects.
 pub(crate) struct Screening {
     /// From where it is to where it was said to be.
-    pub gap: DVec3,
-    pub velocity: DVec3,
-    pub acceleration: DVec3,
-    pub spin: DVec3,
-    /// Of about unit length.
-    pub orientation: DQuat,
-    pub actual_orientation: DQuat,
+    pub gap: [Eight<f32>; 3],
+    pub velocity: [Eight<f32>; 3],
+    pub acceleration: [Eight<f32>; 3],
+    pub spin: [Eight<f32>; 3],
+    pub orientation: [Eight<f32>; 4],
+    pub actual_orientation: [Eight<f32>; 4],
     /// Since it was said.
-    pub seconds: f64,
+    pub seconds: Eight<f32>,
 }
 
-numbers!(Screening: gap, velocity, acceleration, spin, orientation, actual_orientation, seconds);
+#[inline(always)]
+fn dot([a, b, c]: [Eight<f32>; 3], [x, y, z]: [Eight<f32>; 3]) -> Eight<f32> {
+    a * x + b * y + c * z
+}
+
+/// The axis part of the turn from one orientation to another, and then its scalar part.
+#[inline(always)]
+fn turn_between([a, b, c, d]: [Eight<f32>; 4], [x, y, z, w]: [Eight<f32>; 4]) -> [Eight<f32>; 4] {
+    [
+        d * x - a * w - (b * z - c * y),
+        d * y - b * w - (c * x - a * z),
+        d * z - c * w - (a * y - b * x),
+        d * w + dot([a, b, c], [x, y, z]),
+    ]
+}
 
 impl Screening {
-    /// [`Gauge::strain`] with no call or branch, for batches. It is infinite after a turn too long for its series.
+    /// For each of two limits, a bit for each object whose [`Gauge::strain`] is not under it, as far
+    /// as single precision tells. A turn that is too long for the series counts as strained.
     #[inline(always)]
-    pub fn strain(self, gauge: &Gauge) -> f64 {
-        let Self { gap, velocity, acceleration, spin, orientation, seconds, .. } = self;
-        let half_turn = spin * (seconds / 2.0);
-        let squared = half_turn.length_squared();
-        let series = |[a, b, c, d, e, f]: [f64; 6]| {
-            let term = |divisor: f64, rest: f64| 1.0 - squared * divisor.recip() * rest;
-            term(a, term(b, term(c, term(d, term(e, term(f, 1.0))))))
-        };
-        let sinc = series([6.0, 20.0, 42.0, 72.0, 110.0, 156.0]);
-        let cosine = series([2.0, 12.0, 30.0, 56.0, 90.0, 132.0]);
-        let turned = orientation * DQuat::from_vec4((half_turn * sinc).extend(cosine));
-        let error = (turned.conjugate() * self.actual_orientation).xyz().length_squared();
-        let strayed =
-            (gap + (velocity + acceleration * (seconds / 2.0)) * seconds).length_squared();
-        let strain = (strayed * gauge.per_square_metre).max(error * gauge.per_square_sine);
-        if squared < 1.0 { strain } else { f64::INFINITY }
+    pub fn strained(&self, gauge: &Gauge, limits: [f32; 2]) -> [u32; 2] {
+        let &Self { gap, velocity, acceleration, spin: [x, y, z], seconds, .. } = self;
+        let (half, registers) = (seconds * 0.5, seconds.registers);
+        let [x, y, z] = [x * half, y * half, z * half];
+        let squared = dot([x, y, z], [x, y, z]);
+        let (mut sinc, mut cosine) = (registers.all(1.0), registers.all(1.0));
+        for order in [10.0_f32, 8.0, 6.0, 4.0, 2.0] {
+            sinc = sinc * squared * (-1.0 / (order * (order + 1.0))) + 1.0;
+            cosine = cosine * squared * (-1.0 / (order * (order - 1.0))) + 1.0;
+        }
+        let turned = turn_between(self.orientation, self.actual_orientation);
+        let [x, y, z, _] = turn_between([x * sinc, y * sinc, z * sinc, cosine], turned);
+        let mut strayed = gap;
+        for axis in 0..3 {
+            strayed[axis] = gap[axis] + (velocity[axis] + acceleration[axis] * half) * seconds;
+        }
+        let strayed = dot(strayed, strayed) * gauge.per_square_metre as f32;
+        let askew = dot([x, y, z], [x, y, z]) * gauge.per_square_sine as f32;
+        let (is_short, mut bits) = (squared.below(registers.all(1.0)), [0; 2]);
+        for (bits, limit) in bits.iter_mut().zip(limits) {
+            *bits = 0xff
+                ^ (is_short
+                    & strayed.below(registers.all(limit))
+                    & askew.below(registers.all(limit)));
+        }
+        bits
     }
 }
 
@@ -185,20 +209,23 @@ mod tests {
             let mut actual = said.at(seconds);
             actual.position += vector(0.8);
             actual.orientation *= DQuat::from_vec4(vector(0.02).extend(1.0).normalize());
+            let registers = theatrum_geo::wide::Registers::default();
+            let three = |vector: DVec3| vector.as_vec3().to_array().map(|part| registers.all(part));
+            let four = |turn: DQuat| turn.as_quat().to_array().map(|part| registers.all(part));
             let screening = Screening {
-                gap: start.position - actual.position,
-                velocity: start.velocity,
-                acceleration: said.acceleration,
-                spin: said.spin,
-                orientation,
-                actual_orientation: actual.orientation,
-                seconds,
+                gap: three(start.position - actual.position),
+                velocity: three(start.velocity),
+                acceleration: three(said.acceleration),
+                spin: three(said.spin),
+                orientation: four(orientation),
+                actual_orientation: four(actual.orientation),
+                seconds: registers.all(seconds as f32),
             };
-            assert!(
-                (screening.strain(&gauge) - gauge.strain(&said.at(seconds), &actual)).abs() < 1e-7
-            );
-            let spinning = Screening { spin: DVec3::X * 3.0, seconds: seconds + 1.0, ..screening };
-            assert_eq!(spinning.strain(&gauge), f64::INFINITY);
+            let strain = gauge.strain(&said.at(seconds), &actual) as f32;
+            assert_eq!(screening.strained(&gauge, [strain - 2e-4, strain + 2e-4]), [0xff, 0]);
+            let spinning =
+                Screening { spin: three(DVec3::X * 3.0), seconds: registers.all(1.0), ..screening };
+            assert_eq!(spinning.strained(&gauge, [1.0, 1e9]), [0xff; 2]);
         }
     }
 }

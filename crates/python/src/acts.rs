@@ -88,7 +88,7 @@ impl Actor for Acting<'_, '_> {
                         LocalFrame::at(me.kinematics().geodetic().at).direction(heading);
                 }
                 demand.speed = speed.map_or(demand.speed, |speed| speed.0);
-                demand.altitude = alt.map_or(demand.altitude, |alt| alt.0);
+                demand.alt = alt.map_or(demand.alt, |alt| alt.0);
             }
             Act::Drive { .. } if !me.has_scratch::<Drive>() => {
                 return Err(

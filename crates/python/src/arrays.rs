@@ -104,7 +104,7 @@ impl Selection {
     fn rows_in(&self, world: &WorldView, stamp: (usize, u64)) -> Rows {
         let mut rows = Rows { world: stamp, by_slot: Vec::new(), others: Vec::new() };
         for (row, handle) in self.handles.iter().enumerate() {
-            let slot = world.get(*handle).map(Object::slot);
+            let slot = world.get(*handle).map(|object| object.handle().slot());
             let room = rows.by_slot.len().max(slot.map_or(0, |slot| slot + 1));
             rows.by_slot.resize(room, NO_ROW);
             match slot.filter(|slot| rows.by_slot[*slot] == NO_ROW) {
@@ -125,7 +125,7 @@ fn scatter<const WIDTH: usize>(
     read: &impl Fn(&Kinematics) -> [f64; WIDTH],
 ) {
     world.having::<Kinematics>().for_each(move |(object, kinematics)| {
-        let row = rows_by_slot.get(object.slot());
+        let row = rows_by_slot.get(object.handle().slot());
         if let Some(out) = row.and_then(|row| out.get_mut(*row as usize)) {
             *out = read(kinematics).map(f64::to_ne_bytes);
         }

@@ -34,7 +34,7 @@ impl Log {
         self.next_frame = next_sample(world, every);
         let time = rounded(world.time(), 6);
         for object in world.objects().filter(|object| is_tracked(*object)) {
-            let (slot, uuid) = (object.slot(), object.identity().uuid());
+            let (slot, uuid) = (object.handle().slot(), object.identity().uuid());
             self.label_of_slot.resize(self.label_of_slot.len().max(slot + 1), usize::MAX);
             let label = &mut self.label_of_slot[slot];
             if self.labels.get(*label).is_none_or(|it| it.0 != uuid || it.1 != object.name()) {

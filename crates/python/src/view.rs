@@ -287,7 +287,7 @@ impl View {
         let (py, at): (_, Position) = (at.py(), values::read(at)?);
         self.read(py, |world| {
             let Geodetic { at, .. } = at.resolve(world.surface());
-            let Spot { height, slope_east, slope_north, cover } = world.surface().spot(at);
+            let Spot { height, slope_east, slope_north, cover, .. } = world.surface().spot(at);
             let cover = format!("{cover:?}").to_lowercase();
             sound((at.lat, at.lon, height, slope_east, slope_north, cover), world)
         })

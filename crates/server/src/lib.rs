@@ -23,6 +23,7 @@ mod routes;
 mod screens;
 mod seat;
 mod site;
+mod sockets;
 mod stream;
 mod user_files;
 mod view;

@@ -12,7 +12,7 @@ use theatrum_data::{Diagnostic, Diagnostics, read_settings};
 use theatrum_record::{Draft, create_file};
 use utoipa::ToSchema;
 
-const MOST_BYTES: u64 = 1 << 20;
+pub(crate) const MOST_BYTES: u64 = 1 << 20;
 const MOST_BACKUPS: u32 = 1000;
 
 /// One such file. It is read afresh each time, so an edit needs no restart.

@@ -51,11 +51,10 @@ pub use theatrum_core::{
     Afterwards, Appearance, Behaviour, Category, Colour, Command, Component, Connection,
     ConnectionId, Damage, Definition, Error, Event, EventKind, Fault, Fired, Force, Handle,
     Identity, Init, Input, Kinematics, Link, List, MAX_OBJECTS, Member, Message, NetworkId,
-    NewObject, NewPlan, NewTask, Object, ObjectKind, ObjectRef, ObjectType, Offset, PAGE_ROWS,
-    Pace, Page, Part, PathStep, Placed, Player, Predicate, Random, Reaction, Refresh, Refused,
-    Region, Relation, Reply, Role, RowSet, RunControl, Shape, SpatialIndex, Store, Stores,
-    Structure, Subscription, Test, Tick, TypePattern, Uuid, Value, Vertex, Watch, World, WorldView,
-    Writer,
+    NewObject, NewPlan, NewTask, Object, ObjectKind, ObjectRef, ObjectType, Offset, Pace, Page,
+    Part, PathStep, Placed, Player, Predicate, Random, Reaction, Refresh, Refused, Region,
+    Relation, Reply, Role, RowSet, RunControl, Shape, SpatialIndex, Store, Stores, Structure,
+    Subscription, Test, Tick, TypePattern, Uuid, Value, Vertex, Watch, World, WorldView, Writer,
 };
 pub use theatrum_data::{Diagnostic, Diagnostics, TerrainSite};
 pub use theatrum_models::{Doer, Status, Task};

@@ -1,7 +1,7 @@
 //! Posts in strips eight cells wide, so that those round a place share cache lines.
 
 use glam::{DVec2, Vec2};
-use theatrum_geo::{LatLon, LocalFrame, Spot, prefetch, wgs84};
+use theatrum_geo::{Cover, LatLon, LocalFrame, Spot, prefetch, wgs84};
 
 use crate::field::Hills;
 
@@ -89,14 +89,8 @@ impl Ground {
         let within = point - DVec2::new(column.into(), row.into());
         let (north, south) = (a + (b - a) * within.x, c + (d - c) * within.x);
         let rise = DVec2::new(b - a + (d - c - b + a) * within.y, north - south);
-        let (slope_east, slope_north) =
-            (rise * 0.01 / self.spacing(row as usize).as_dvec2()).into();
-        Spot {
-            height: (north + (south - north) * within.y) * 0.01,
-            slope_east,
-            slope_north,
-            ..Spot::default()
-        }
+        let slopes = (rise * 0.01 / self.spacing(row as usize).as_dvec2()).into();
+        Spot::new((north + (south - north) * within.y) * 0.01, slopes, Cover::Land)
     }
 
     /// Between two places with their heights in metres. It asks for the posts along it.

@@ -42,7 +42,8 @@ pub enum Reply {
 }
 
 /// The message that replaces an object's plan. A plan manager reads the steps, or refuses them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct NewPlan(pub Value);
 
 /// The message that interrupts an object's plan with an operator's steps.

@@ -102,6 +102,12 @@ pub struct Part<B: Behaviour> {
 impl<B: Behaviour> Part<B> {
     /// The behaviour and its settings.
     #[inline]
+    pub fn get(&self) -> (&B, &B::Settings) {
+        (&self.state, &self.settings)
+    }
+
+    /// The same, with the behaviour to change.
+    #[inline]
     pub fn split(&mut self) -> (&mut B, &B::Settings) {
         (&mut self.state, &self.settings)
     }

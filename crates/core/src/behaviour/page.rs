@@ -2,9 +2,9 @@
 
 use super::Tick;
 use crate::store::{CurrentPage, Workspace, typed, typed_mut};
-use crate::{Component, Kinematics, RowSet, WorldView, Writer};
+use crate::{Component, Kinematics, Object, RowSet, WorldView, Writer};
 
-/// Up to [`PAGE_ROWS`](crate::PAGE_ROWS) objects with the same parts, during the tick.
+/// Up to a few hundred objects with the same parts, during the tick.
 ///
 /// Which objects share a page is not defined, so no object's result may depend on another row.
 pub struct Page<'a> {
@@ -35,6 +35,13 @@ impl<'a> Page<'a> {
     pub fn object(&mut self, row: usize) -> Tick<'_> {
         self.in_hand = Some(row);
         Tick { world: self.world, page: self.current, space: self.space, part: self.part, row }
+    }
+
+    /// One row, as it is in the current frame.
+    #[inline]
+    pub fn me(&self, row: usize) -> Object<'a> {
+        assert!(row < self.current.len(), "the page has no row {row}");
+        Object { page: self.current, row }
     }
 
     /// A component of every row, for reading and writing.

@@ -13,8 +13,7 @@ impl Tick<'_> {
     /// Asks for an object. The handle resolves from the next frame, and can be used in this frame's
     /// other requests. If the request is refused, this object is sent [`Refused`](crate::Refused).
     pub fn create(&mut self, request: NewObject) -> Handle {
-        let handle =
-            Handle::unplaced(self.me().identity().serial, self.space.next_number(self.row));
+        let handle = Handle::born((self.me().identity().serial, self.space.next_number(self.row)));
         self.ask(Request::Create(handle, Box::new(request)));
         handle
     }

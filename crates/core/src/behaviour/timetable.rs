@@ -82,24 +82,26 @@ impl Timetable {
 
     /// The rows that tick in this frame, whose next ticks are booked.
     pub fn take_due(&mut self, frame: u64) -> RowSet {
-        let mut due = RowSet::default();
         if self.is_steady {
             return RowSet::first(self.rows.len());
         } else if self.earliest > frame {
-            return due;
+            return RowSet::default();
         }
-        let (mut earliest, mut is_steady) = (u64::MAX, true);
-        for (row, schedule) in self.rows.iter_mut().enumerate() {
-            if schedule.due() <= frame {
-                due.insert(row);
-                if schedule.period() > 1 || schedule.has(Schedule::ASLEEP) {
-                    schedule.book(frame + u64::from(schedule.period()), false);
-                }
+        let (due, mut is_steady) =
+            (RowSet::of(&self.rows, |schedule| schedule.due() <= frame), true);
+        for row in due {
+            let schedule = &mut self.rows[row];
+            if schedule.period() > 1 || schedule.has(Schedule::ASLEEP) {
+                schedule.book(frame + u64::from(schedule.period()), false);
+                is_steady = false;
             }
-            earliest = earliest.min(schedule.due());
-            is_steady &= schedule.due() <= frame;
         }
-        (self.earliest, self.is_steady) = (earliest, is_steady);
+        // Looking for the earliest costs as much again, which pays only if it may be far off.
+        self.earliest = match due.len() > 4 {
+            true => frame,
+            false => self.rows.iter().map(|schedule| schedule.due()).min().unwrap_or(u64::MAX),
+        };
+        self.is_steady = is_steady && due.len() == self.rows.len();
         due
     }
 
@@ -112,8 +114,7 @@ impl Timetable {
     }
 
     pub fn take_posed(&mut self) -> RowSet {
-        let rows = 0..self.rows.len();
-        let posed: RowSet = rows.filter(|row| self.rows[*row].has(Schedule::POSED)).collect();
+        let posed = RowSet::of(&self.rows, |schedule| schedule.has(Schedule::POSED));
         posed.for_each(|row| self.rows[row].0 &= !Schedule::POSED);
         posed
     }
@@ -142,6 +143,11 @@ impl Timetable {
         if !self.is_steady && self.rows[row].has(Schedule::ASLEEP) {
             self.sleep_until(row, 0);
         }
+    }
+
+    /// To be called when another object has come into a row, since it brings its own due frame.
+    pub fn note_newcomer(&mut self, row: usize) {
+        (self.earliest, self.is_steady) = (self.earliest.min(self.rows[row].due()), false);
     }
 
     pub fn reconsider(&mut self) {

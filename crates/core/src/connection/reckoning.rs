@@ -139,11 +139,12 @@ impl Object<'_> {
 impl WorldView {
     /// Where sensors and weapons find an object: at its position, unless it is
     /// [clamped](Object::is_clamped).
-    #[inline]
+    #[inline(always)]
     pub fn footing(&self, object: Object<'_>) -> DVec3 {
-        if !object.is_clamped() {
-            return object.position();
-        }
+        if object.is_clamped() { self.ground_under(object) } else { object.position() }
+    }
+
+    fn ground_under(&self, object: Object<'_>) -> DVec3 {
         let at = object.kinematics().geodetic().at;
         Geodetic::new(at, self.surface().spot(at).height).to_geocentric()
     }

@@ -15,40 +15,49 @@ use serde::{Deserialize, Serialize};
 // parallel tick, before any slot is assigned.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(from = "Saved", into = "Saved")]
+#[repr(Rust, packed(4))]
 pub struct Handle {
-    /// The serial number of the object itself if the host created it, or else of its creator.
-    pub(crate) serial: u64,
+    /// Above, the serial number of the object itself if the host created it, or else of its
+    /// creator. Below, the slot to look in first, which is no part of the identity.
+    serial_and_slot: u64,
     /// Which of the creator's creations this is, from 1. It is 0 for the host's.
-    pub(crate) child: u32,
-    /// Where to look first. It is no part of the identity.
-    pub(crate) slot: u32,
+    child: u32,
 }
+
+const SLOT_BITS: u32 = 21;
+const NO_SLOT: u64 = (1 << SLOT_BITS) - 1;
+const _: () = assert!(crate::MAX_OBJECTS as u64 <= NO_SLOT);
+/// Creating a million objects a second would reach it in three months.
+const LAST_SERIAL: u64 = u64::MAX >> SLOT_BITS;
 
 impl Handle {
     /// No object has it. It marks free slots, and events about the run as a whole.
     #[doc(hidden)]
-    pub const NOBODY: Self = Self::unplaced(0, 0);
-
-    pub(crate) const fn unplaced(serial: u64, child: u32) -> Self {
-        Self { serial, child, slot: u32::MAX }
-    }
+    pub const NOBODY: Self = Self::born((0, 0));
 
     #[doc(hidden)]
     pub const fn born((serial, child): (u64, u32)) -> Self {
-        Self::unplaced(serial, child)
+        let serial = if serial < LAST_SERIAL { serial } else { LAST_SERIAL };
+        Self { serial_and_slot: serial << SLOT_BITS | NO_SLOT, child }
     }
 
-    /// Its object's [slot](crate::Object::slot), if it was read from that.
+    pub(crate) fn in_slot(self, slot: usize) -> Self {
+        debug_assert!(slot < crate::MAX_OBJECTS);
+        Self { serial_and_slot: self.serial_and_slot & !NO_SLOT | slot as u64, ..self }
+    }
+
+    /// If this was read from its object: a number below the most objects that its world has held,
+    /// which no other has while that exists. It is for indexing tables, and no result may depend on it.
     #[doc(hidden)]
     #[inline]
     pub fn slot(self) -> usize {
-        self.slot as usize
+        (self.serial_and_slot & NO_SLOT) as usize
     }
 
     #[doc(hidden)]
     #[inline]
     pub fn birth(self) -> (u64, u32) {
-        (self.serial, self.child)
+        (self.serial_and_slot >> SLOT_BITS, self.child)
     }
 }
 
@@ -101,6 +110,26 @@ impl Hash for Handle {
 
 impl fmt::Debug for Handle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Handle({}.{})", self.serial, self.child)
+        let (serial, child) = self.birth();
+        write!(f, "Handle({serial}.{child})")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_handle_keeps_its_birth_in_any_slot() {
+        for birth in [(1, 0), (LAST_SERIAL - 1, u32::MAX)] {
+            for slot in [0, crate::MAX_OBJECTS - 1] {
+                let handle = Handle::born(birth).in_slot(slot);
+                assert_eq!(
+                    (handle.birth(), handle.slot(), handle),
+                    (birth, slot, Handle::born(birth))
+                );
+            }
+        }
+        assert_ne!(Handle::born((LAST_SERIAL + 2, 0)), Handle::born((1, 0)));
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 use uuid::Uuid;
 
 use crate::value::serde_as_text;
@@ -90,7 +91,7 @@ serde_as_text!(NetworkId);
 #[derive(Clone, Debug, Serialize)]
 pub struct Identity {
     pub(crate) uuid: Uuid,
-    pub(crate) name: Arc<str>,
+    pub(crate) name: SmolStr,
     pub(crate) object_type: ObjectType,
     pub(crate) force: Force,
     pub(crate) publish: bool,

@@ -72,26 +72,27 @@ impl ObjectKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectType {
     category: Category,
-    fields: [u16; 7],
+    kind: u8,
+    domain: u8,
+    country: u16,
+    levels: [u8; 4],
 }
 
 impl ObjectType {
     /// The type of waypoints.
-    pub const WAYPOINT: Self =
-        Self { category: Category::Individual, fields: [16, 0, 0, 1, 0, 0, 0] };
+    pub const WAYPOINT: Self = Self::new(Category::Individual, (16, 0, 0), [1, 0, 0, 0]);
     /// The type of routes.
-    pub const ROUTE: Self = Self { category: Category::Individual, fields: [17, 0, 0, 2, 0, 0, 0] };
+    pub const ROUTE: Self = Self::new(Category::Individual, (17, 0, 0), [2, 0, 0, 0]);
     /// The type of areas.
-    pub const AREA: Self = Self { category: Category::Individual, fields: [18, 0, 0, 1, 0, 0, 0] };
+    pub const AREA: Self = Self::new(Category::Individual, (18, 0, 0), [1, 0, 0, 0]);
 
     /// From its kind, domain and country, and its category, subcategory, specific and extra.
-    pub fn new(
+    pub const fn new(
         category: Category,
         (kind, domain, country): (u8, u8, u16),
         levels: [u8; 4],
     ) -> Self {
-        let [a, b, c, d] = levels.map(u16::from);
-        Self { category, fields: [kind.into(), domain.into(), country, a, b, c, d] }
+        Self { category, kind, domain, country, levels }
     }
 
     /// One thing or a group.
@@ -101,13 +102,14 @@ impl ObjectType {
 
     /// Kind, domain, country, category, subcategory, specific and extra.
     pub fn fields(self) -> [u16; 7] {
-        self.fields
+        let [a, b, c, d] = self.levels.map(u16::from);
+        [self.kind.into(), self.domain.into(), self.country, a, b, c, d]
     }
 
     /// What objects of this type are for.
     #[inline]
     pub fn kind(self) -> ObjectKind {
-        match (self.category, self.fields[0]) {
+        match (self.category, self.kind) {
             (Category::Unit, _) => ObjectKind::Unit,
             (_, 5) => ObjectKind::Static,
             (_, 16) => ObjectKind::Waypoint,
@@ -132,14 +134,19 @@ impl FromStr for ObjectType {
             ));
         }
         let category = pattern.category.unwrap_or(Category::Individual);
-        Ok(Self { category, fields: pattern.fields.map(Option::unwrap_or_default) })
+        let [kind, domain, country, levels @ ..] = pattern.fields.map(Option::unwrap_or_default);
+        Ok(Self::new(
+            category,
+            (kind as u8, domain as u8, country),
+            levels.map(|level| level as u8),
+        ))
     }
 }
 
 impl fmt::Display for ObjectType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let category = Some(self.category).filter(|category| *category == Category::Unit);
-        TypePattern { category, fields: self.fields.map(Some) }.fmt(f)
+        TypePattern { category, fields: self.fields().map(Some) }.fmt(f)
     }
 }
 
@@ -166,7 +173,7 @@ impl TypePattern {
             && self
                 .fields
                 .iter()
-                .zip(object_type.fields)
+                .zip(object_type.fields())
                 .all(|(field, value)| field.is_none_or(|field| field == value))
     }
 
@@ -179,7 +186,7 @@ impl TypePattern {
 
 impl From<ObjectType> for TypePattern {
     fn from(exact: ObjectType) -> Self {
-        Self { category: Some(exact.category), fields: exact.fields.map(Some) }
+        Self { category: Some(exact.category), fields: exact.fields().map(Some) }
     }
 }
 

@@ -22,19 +22,11 @@ impl<'a> Object<'a> {
         self.page.handles[self.row]
     }
 
-    /// A number below the most objects that its world has held, which no other object has while
-    /// this one exists. It is for indexing tables, and no result may depend on it.
-    #[doc(hidden)]
-    #[inline]
-    pub fn slot(self) -> usize {
-        self.handle().slot as usize
-    }
-
     /// Says that its handle and its position will soon be read.
     #[doc(hidden)]
     #[inline]
     pub fn expect(self) {
-        prefetch(&self.page.handles[self.row].serial);
+        prefetch(&self.page.handles[self.row]);
         prefetch(&self.kinematics().position);
     }
 

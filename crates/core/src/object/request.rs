@@ -6,7 +6,7 @@ use theatrum_geo::{Angle, Attitude, Position, Speed};
 use uuid::Uuid;
 
 use crate::value::{self, Table, Value};
-use crate::{Force, Link, ObjectRef, ObjectType, Offset, Relation};
+use crate::{Force, Link, NewPlan, ObjectRef, ObjectType, Offset, Relation};
 
 /// Asks for an object. As data, it has the keys of a scenario's `[[entity]]`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -40,7 +40,8 @@ pub struct NewObject {
     #[serde(default)]
     pub(crate) player: bool,
     /// What it is to do.
-    pub(crate) plan: Option<Value>,
+    #[schemars(with = "Option<Value>")]
+    pub(crate) plan: Option<NewPlan>,
     /// Overrides of its definition.
     #[serde(default)]
     pub(crate) set: Table,
@@ -218,7 +219,7 @@ impl NewObject {
     /// Its plan: a list of steps as a scenario writes them.
     #[must_use]
     pub fn plan(self, steps: Value) -> Self {
-        Self { plan: Some(steps), ..self }
+        Self { plan: Some(NewPlan(steps)), ..self }
     }
 
     /// Overrides one value of the definition, by a dotted key such as `sensors.eyes.range`.

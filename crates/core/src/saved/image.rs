@@ -1,7 +1,6 @@
 //! A whole world between two frames.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -12,6 +11,7 @@ use crate::selection::{SavedList, Watching};
 use crate::store::SavedSlots;
 use crate::world::{Board, WorkQueue};
 use crate::{Command, Fault, Handle, NetworkId, Predicate, Registry};
+use smol_str::SmolStr;
 
 pub(super) const REGISTER: &str =
     "open it with the program that saved it, or register the same kinds";
@@ -67,7 +67,7 @@ pub(crate) struct Commons {
     pub created: u64,
     pub slots: SavedSlots,
     /// The objects that were removed last, earliest first.
-    pub departed: Vec<(Handle, Arc<str>)>,
+    pub departed: Vec<(Handle, SmolStr)>,
     pub board: Board,
     pub work_queue: WorkQueue,
     pub echelon_version: u64,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 use uuid::Uuid;
 
 use crate::value::Table;
@@ -25,7 +26,7 @@ impl Recipe {
 pub(crate) struct SavedIdentity {
     pub object: Handle,
     uuid: Uuid,
-    name: Arc<str>,
+    name: SmolStr,
     #[serde(rename = "type")]
     object_type: ObjectType,
     force: Force,

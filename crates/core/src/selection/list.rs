@@ -78,7 +78,7 @@ impl List {
     pub fn objects<'a>(&self, world: &'a WorldView) -> impl Iterator<Item = Object<'a>> + use<'a> {
         let members = self.members(world);
         let sort = || {
-            let words = members.slots.iter().zip(0_u32..).filter(|(word, _)| **word != 0);
+            let words = members.slots.iter().zip(0_usize..).filter(|(word, _)| **word != 0);
             let slots = words.flat_map(|(word, index)| {
                 (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| index * 64 + bit)
             });

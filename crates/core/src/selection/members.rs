@@ -16,16 +16,14 @@ pub(super) struct Members {
 
 impl Members {
     pub fn contains(&self, object: Handle) -> bool {
-        self.slots
-            .get(object.slot as usize / 64)
-            .is_some_and(|word| word >> (object.slot % 64) & 1 == 1)
+        self.slots.get(object.slot() / 64).is_some_and(|word| word >> (object.slot() % 64) & 1 == 1)
     }
 
     pub fn set(&mut self, object: Handle, is_member: bool) {
         if self.contains(object) != is_member {
-            let word = object.slot as usize / 64;
+            let word = object.slot() / 64;
             self.slots.resize(self.slots.len().max(word + 1), 0);
-            self.slots[word] ^= 1 << (object.slot % 64);
+            self.slots[word] ^= 1 << (object.slot() % 64);
             self.count = if is_member { self.count + 1 } else { self.count - 1 };
             self.in_order.take();
         }

@@ -1,17 +1,19 @@
 //! A counting-sort grid over points anywhere in space.
 //!
-//! A point is projected along the Earth's axis that is most nearly vertical there, which leaves two
-//! coordinates and no trouble at the poles or the date line. Cells wrap round a square table, so
+//! A point is projected onto the nearest face of a cube round the Earth, which leaves two coordinates
+//! and no trouble at the poles or the date line. The cube is turned to lie flat on the points.
+//! Cells wrap round a square table, so
 //! groups far apart share it without making the cells large. A cell therefore holds strangers too,
 //! and every point is tested against the query.
 
 use std::sync::OnceLock;
 
 use theatrum_geo::DVec3;
+use theatrum_geo::wide::{Registers, widely};
 
-use super::level::{Ball, Level, project, vertical_axis};
+use super::level::{Found, Level};
 use crate::store::Place;
-use crate::{SpatialIndex, Workers};
+use crate::{Region, SpatialIndex, Workers};
 
 /// Up to this many points are quicker to test one by one.
 const FEW: usize = 64;
@@ -29,6 +31,7 @@ pub(crate) struct Grid {
     /// Those that the levels cover, and then those added since.
     points: Vec<Located>,
     covered: usize,
+    arrangement: Option<u64>,
     finest: Level,
     /// For long ranges. Each is built by the first query of a frame that needs it.
     coarser: [OnceLock<Level>; 8],
@@ -52,8 +55,14 @@ impl Grid {
         self.points.len() - self.covered > FEW + 4 * self.covered.isqrt()
     }
 
-    /// Replaces all points with `count` that `fill` writes.
-    pub fn rebuild(&mut self, count: usize, workers: &Workers, fill: impl FnOnce(&mut [Located])) {
+    /// Replaces all points with `count` that `fill` writes. If the `arrangement` is the last one, they
+    /// are the same objects in the same order.
+    pub fn rebuild(
+        &mut self,
+        (count, arrangement): (usize, u64),
+        workers: &Workers,
+        fill: impl FnOnce(&mut [Located]),
+    ) {
         self.points.resize(count, Located::default());
         fill(&mut self.points);
         if let Some(index) = &mut self.replacement {
@@ -63,52 +72,64 @@ impl Grid {
         }
         self.covered = if count > FEW { count } else { 0 };
         self.coarser = Default::default();
-        if self.covered > 0 {
+        let is_as_before = self.arrangement.replace(arrangement) == Some(arrangement);
+        if self.covered > 0 && !(is_as_before && self.finest.follow(&self.points, workers)) {
             self.finest.sort(&self.points, cell_width(&self.points), workers);
         }
     }
 
-    /// Visits, once each, the points that pass a test, all of which lie within a box. If the test
-    /// is just whether they are within so far of its middle, `radius` says so.
+    /// Gives the whole answer to the commonest query, a small sphere, unless something about it is unusual.
+    pub fn search_quickly<'a>(&'a self, sphere: (DVec3, f64), found: &mut Found<'a>) -> bool {
+        let is_plain =
+            self.covered > FEW && self.covered == self.points.len() && self.replacement.is_none();
+        is_plain
+            && widely(
+                #[inline(always)]
+                move |registers| self.finest.search_quickly(registers, sphere, found),
+            )
+    }
+
+    /// Hands over, once each, the points in a region, and unless `exact` perhaps some near it.
+    pub fn search(&self, region: &Region, exact: bool, hand_over: &mut dyn FnMut(&Found<'_>)) {
+        widely(
+            #[inline(always)]
+            |registers| self.search_with(registers, region, exact, hand_over),
+        );
+    }
+
     #[inline(always)]
-    pub fn visit(
+    fn search_with(
         &self,
-        (low, high): (DVec3, DVec3),
-        (passes, radius): (impl Fn(DVec3) -> bool, Option<f64>),
-        mut visit: impl FnMut(Place),
+        registers: Registers,
+        region: &Region,
+        exact: bool,
+        hand_over: &mut dyn FnMut(&Found<'_>),
     ) {
+        let ((low, high), radius) = (region.bounds(), region.as_sphere().map(|(_, radius)| radius));
+        let passes = |at: DVec3| match exact || radius.is_some() {
+            true => region.contains(at),
+            false => at.cmpge(low).all() & at.cmple(high).all(),
+        };
+        let mut try_one = |point: &Located| {
+            if passes(point.position) {
+                hand_over(&Found::only(&point.place));
+            }
+        };
         let (points, added) = self.points.split_at(self.covered);
-        added.iter().filter(|point| passes(point.position)).for_each(|point| visit(point.place));
+        added.iter().for_each(&mut try_one);
         if self.covered == 0 || !low.cmple(high).all() {
             return;
         }
         if let Some(index) = &self.replacement {
             return index.candidates(low, high, &mut |point| {
-                let passed = points.get(point).filter(|point| passes(point.position));
-                passed.into_iter().for_each(|point| visit(point.place))
+                points.get(point).into_iter().for_each(&mut try_one)
             });
         }
         let level = self.level_for((high - low).max_element());
-        let farthest = low.abs().max(high.abs());
-        let nearest = low.max(-high).max(DVec3::ZERO).max_element();
-        let mut faces = farthest.cmpge(DVec3::splat(nearest)).bitmask();
-        let ball = Ball {
-            centre: low.midpoint(high),
-            inner: radius.filter(|_| faces.is_power_of_two()).unwrap_or(0.0),
-            outer: radius.unwrap_or_else(|| low.distance(high) / 2.0),
-        };
-        while faces != 0 {
-            let axis = faces.trailing_zeros() as usize;
-            faces &= faces - 1;
-            let confirm = |point: usize| {
-                let position = points[point].position;
-                passes(position) && vertical_axis(position) == axis
-            };
-            level.visit([project(low, axis), project(high, axis)], &ball, confirm, &mut visit);
-        }
+        level.search(registers, (points, passes), (low, high), radius, hand_over);
     }
 
-    #[inline]
+    #[inline(always)]
     fn level_for(&self, span: f64) -> &Level {
         let widest = (self.finest.side() / 8).max(8) as f64;
         let mut level = &self.finest;
@@ -151,7 +172,7 @@ fn cell_width(points: &[Located]) -> f64 {
     let mut gaps: Vec<f64> = sample.iter().map(gap).collect();
     let (_, lower_quartile, _) = gaps.select_nth_unstable_by(sample.len() / 4, f64::total_cmp);
     // Points lie on a surface, so gaps shrink with the square root of their number.
-    (2.5 * (*lower_quartile / stride as f64).sqrt()).clamp(0.001, 1e7)
+    (2.7 * (*lower_quartile / stride as f64).sqrt()).clamp(0.001, 1e7)
 }
 
 #[cfg(test)]
@@ -163,7 +184,7 @@ mod tests {
     fn looked_at(groups: &[(DVec3, f64)], range: f64) -> usize {
         let mut random = Random::new(1, Uuid::nil(), 0, "points");
         let mut grid = Grid::default();
-        grid.rebuild(40_000, &Workers::default(), |points| {
+        grid.rebuild((40_000, 0), &Workers::default(), |points| {
             for (index, point) in points.iter_mut().enumerate() {
                 let (centre, width) = groups[index * groups.len() / 40_000];
                 let (a, b) = centre.normalize().any_orthonormal_pair();
@@ -173,10 +194,7 @@ mod tests {
         });
         let mut count = 0;
         for point in grid.points.iter().rev().take(100) {
-            let axis = vertical_axis(point.position);
-            let (low, high) =
-                (project(point.position - range, axis), project(point.position + range, axis));
-            grid.level_for(2.0 * range).runs([low, high], |run| count += run.len());
+            count += grid.level_for(2.0 * range).looked_at(point.position, range);
         }
         count / 100
     }

@@ -13,6 +13,7 @@ pub(crate) use extents::Extents;
 pub(crate) use footprint::Footprint;
 pub(crate) use grid::{Grid, Located};
 pub(crate) use lazy_grid::LazyGrid;
+pub(crate) use level::Found;
 pub use region::Region;
 pub use replacement::SpatialIndex;
 pub(crate) use solids::Solids;

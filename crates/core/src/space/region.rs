@@ -49,10 +49,10 @@ impl Region {
         }
     }
 
-    /// Of a sphere.
+    /// Its centre and its radius, if it is a sphere.
     #[inline]
-    pub(crate) fn radius(&self) -> Option<f64> {
-        if let Volume::Sphere { radius, .. } = self.0 { Some(radius) } else { None }
+    pub(crate) fn as_sphere(&self) -> Option<(DVec3, f64)> {
+        if let Volume::Sphere { centre, radius } = self.0 { Some((centre, radius)) } else { None }
     }
 
     /// The low and high corners of a box along the Earth's axes that holds all of it.

@@ -50,11 +50,15 @@ impl Solids {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     /// Whether a straight line passes through any.
     #[inline]
     pub fn block(&self, from: DVec3, to: DVec3) -> bool {
         let reach = || AABB::from_corners(from.to_array(), to.to_array());
-        !self.entries.is_empty()
+        !self.is_empty()
             && self
                 .tree
                 .locate_in_envelope_intersecting(reach())

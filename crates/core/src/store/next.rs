@@ -2,6 +2,8 @@
 
 use std::any::Any;
 
+use theatrum_geo::look_ahead;
+
 use super::{Column, PAGE_ROWS, RowSet, typed, typed_mut};
 use crate::{Component, Value};
 
@@ -124,6 +126,29 @@ impl<'a, T: Component> Writer<'a, T> {
         match self.next.values.get_mut(index) {
             Some(outdated) => *outdated = value,
             None => self.next.values.push(value),
+        }
+    }
+
+    /// Sets each of these rows, which ascend. `value` is given a row's place among them and its
+    /// [`latest`](Self::latest) value.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn set_each(&mut self, rows: &[usize], mut value: impl FnMut(usize, &T) -> T) {
+        let (first, end) = (self.next.count, self.next.count + rows.len());
+        let is_next_run = !self.next.is_shuffled && rows.iter().copied().eq(first..end);
+        let is_kept = end <= self.next.values.len().min(self.current.len());
+        if is_next_run && is_kept {
+            (self.next.written, self.next.count) = (RowSet::first(end), end);
+            (first..end).for_each(|row| self.next.indices[row] = row as u8);
+        }
+        for (index, &row) in rows.iter().enumerate() {
+            if is_next_run && is_kept {
+                look_ahead(&self.next.values, row);
+                self.next.values[row] = value(index, &self.current[row]);
+            } else {
+                let value = value(index, self.latest(row));
+                self.set(row, value);
+            }
         }
     }
 

@@ -150,7 +150,11 @@ impl WorkPage {
         }
     }
 
-    /// To be called when rows have come or gone, since they bring their own due frames.
+    pub fn note_newcomer(&mut self, row: usize) {
+        self.space.timetables.iter_mut().for_each(|timetable| timetable.note_newcomer(row));
+    }
+
+    /// To be called when many rows have moved, since they bring their own due frames.
     pub fn rows_changed(&mut self) {
         self.space.timetables.iter_mut().for_each(Timetable::reconsider);
     }

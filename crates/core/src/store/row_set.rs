@@ -14,6 +14,16 @@ impl RowSet {
         Self(std::array::from_fn(word))
     }
 
+    /// The rows whose values pass a test, found with no branch.
+    #[inline]
+    pub(crate) fn of<T>(column: &[T], passes: impl Fn(&T) -> bool) -> Self {
+        let mut set = Self::default();
+        for (word, values) in set.0.iter_mut().zip(column.chunks(64)) {
+            *word = values.iter().rev().fold(0, |bits, value| bits << 1 | u64::from(passes(value)));
+        }
+        set
+    }
+
     #[inline]
     pub(crate) fn insert(&mut self, row: usize) {
         self.0[row / 64] |= 1 << (row % 64);

@@ -57,14 +57,17 @@ impl Slots {
 
     /// Their places are yet to be set. It gives nothing if the slots do not add up.
     pub fn restore(SavedSlots { holders, free }: SavedSlots) -> Option<Self> {
+        if holders.len() > crate::MAX_OBJECTS {
+            return None;
+        }
         let holders = holders.into_iter().zip(0..);
-        let holders = holders.map(|(birth, slot)| Handle { slot, ..Handle::born(birth) });
+        let holders = holders.map(|(birth, slot)| Handle::born(birth).in_slot(slot));
         let slots: Vec<_> = holders.map(|holder| (holder, Place::default())).collect();
         let (empty, living): (Vec<Handle>, Vec<Handle>) =
             slots.iter().map(|slot| slot.0).partition(|holder| *holder == Handle::NOBODY);
         let (mut sorted, living) = (free.clone(), BTreeSet::from_iter(living));
         sorted.sort_unstable();
-        let adds_up = empty.iter().map(|holder| holder.slot).eq(sorted)
+        let adds_up = empty.iter().map(|holder| holder.slot() as u32).eq(sorted)
             && living.len() + free.len() == slots.len();
         adds_up.then_some(Self { slots, free, living, moves: 0 })
     }
@@ -84,7 +87,7 @@ impl Slots {
             self.slots.push((handle, Place::default()));
             self.slots.len() as u32 - 1
         });
-        let handle = Handle { slot, ..handle };
+        let handle = handle.in_slot(slot as usize);
         self.slots[slot as usize].0 = handle;
         self.living.insert(handle);
         handle
@@ -93,27 +96,23 @@ impl Slots {
     /// Takes a handle that `admit` gave.
     pub fn release(&mut self, handle: Handle) {
         self.living.remove(&handle);
-        self.slots[handle.slot as usize].0 = Handle::NOBODY;
-        self.free.push(handle.slot);
+        self.slots[handle.slot()].0 = Handle::NOBODY;
+        self.free.push(handle.slot() as u32);
         self.moves += 1;
     }
 
     /// Takes a handle that `admit` gave.
     pub fn set_place(&mut self, handle: Handle, place: Place) {
-        self.slots[handle.slot as usize].1 = place;
+        self.slots[handle.slot()].1 = place;
         self.moves += 1;
     }
 
     #[inline]
     pub fn place(&self, handle: Handle) -> Option<Place> {
-        match self.slots.get(handle.slot as usize) {
+        match self.slots.get(handle.slot()) {
             Some((holder, place)) if *holder == handle => Some(*place),
-            _ => self.living.get(&handle).map(|placed| self.slots[placed.slot as usize].1),
+            _ => self.living.get(&handle).map(|placed| self.slots[placed.slot()].1),
         }
-    }
-
-    pub fn holder(&self, slot: u32) -> Option<Handle> {
-        self.slots.get(slot as usize).map(|(holder, _)| *holder)
     }
 
     #[inline]
@@ -122,6 +121,6 @@ impl Slots {
     }
 
     pub fn in_order(&self) -> impl Iterator<Item = Place> {
-        self.living.iter().map(|handle| self.slots[handle.slot as usize].1)
+        self.living.iter().map(|handle| self.slots[handle.slot()].1)
     }
 }

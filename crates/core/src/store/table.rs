@@ -48,7 +48,7 @@ impl TableMut<'_> {
         for (from, to) in columns(&mut draft.current, &mut draft.work).zip(columns(current, work)) {
             from.move_last(to);
         }
-        work.rows_changed();
+        work.note_newcomer(place.row());
         self.current.disorder += 1;
         place
     }
@@ -115,7 +115,7 @@ impl TableMut<'_> {
             for (column, end) in columns(current, work).zip(columns(last_current, last_work)) {
                 column.exchange_with_last(place.row(), Some(end));
             }
-            work.rows_changed();
+            work.note_newcomer(place.row());
         }
         let taken = take_last(last_current, last_work);
         if last_current.len() == 0 {

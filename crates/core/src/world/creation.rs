@@ -14,7 +14,7 @@ use crate::relations::{Echelon, Mount};
 use crate::store::{CurrentTable, Draft, Edit, Layout, Place};
 use crate::value::MAX_DEPTH;
 use crate::{
-    Error, EventKind, Fault, Handle, Identity, Init, Kinematics, Link, NewObject, NewPlan, Object,
+    Error, EventKind, Fault, Handle, Identity, Init, Kinematics, Link, NewObject, Object,
     ObjectKind, ObjectRef, Offset, Player, Relation, RemoteState, Shape, Shared, Stores, Structure,
 };
 
@@ -46,7 +46,7 @@ impl World {
         let identity = self.identify(request, &source)?;
         let handle = match source {
             Source::Behaviour { promised, .. } => promised,
-            _ => Handle::unplaced(identity.serial, 0),
+            _ => Handle::born((identity.serial, 0)),
         };
         let links = self.view.links_of(request, identity.object_type.kind())?;
         let draft = self.view.build(handle, identity, request, &links, source);
@@ -303,11 +303,11 @@ impl WorldView {
             // An actuator may have put it on the ground.
             draft.current.kinematics_mut()[0] = kinematics;
         }
-        if let Some(steps) = &request.plan {
+        if let Some(plan) = &request.plan {
             self.give_plan(
                 Object { page: &draft.current, row: 0 },
                 &mut draft.work,
-                ("plan", &NewPlan(steps.clone())),
+                ("plan", plan),
             )?;
         }
         Ok(draft)

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::hash::{BuildHasher, Hash};
-use std::sync::Arc;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
+use smol_str::SmolStr;
 use uuid::Uuid;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -17,8 +17,9 @@ const DEPARTED_KEPT: usize = 65_536;
 pub(super) struct Directory {
     uuids: SlotIndex,
     network_ids: SlotIndex,
-    names: BTreeSet<(u64, Handle)>,
-    departed: BTreeMap<Handle, Arc<str>>,
+    /// Not hashed like those, since any number of objects may share a name.
+    names: BTreeSet<(u32, Handle)>,
+    departed: BTreeMap<Handle, SmolStr>,
     departure_order: VecDeque<Handle>,
 }
 
@@ -40,13 +41,13 @@ impl SlotIndex {
         u64::from(short).wrapping_mul(0x1_0000_0001)
     }
 
-    fn insert(&mut self, key: impl Hash, slot: u32) {
-        let short = self.short(key);
+    fn insert(&mut self, key: impl Hash, object: Handle) {
+        let (short, slot) = (self.short(key), object.slot() as u32);
         self.entries.insert_unique(Self::long(short), (short, slot), |entry| Self::long(entry.0));
     }
 
-    fn remove(&mut self, key: impl Hash, slot: u32) {
-        let short = self.short(key);
+    fn remove(&mut self, key: impl Hash, object: Handle) {
+        let (short, slot) = (self.short(key), object.slot() as u32);
         if let Ok(entry) = self.entries.find_entry(Self::long(short), |at| *at == (short, slot)) {
             entry.remove();
         }
@@ -59,31 +60,31 @@ impl SlotIndex {
     }
 }
 
-fn name_key(name: &str) -> u64 {
-    xxh3_64(name.to_lowercase().as_bytes())
+fn name_key(name: &str) -> u32 {
+    xxh3_64(name.to_lowercase().as_bytes()) as u32
 }
 
 impl Directory {
     pub fn insert(&mut self, handle: Handle, identity: &Identity) {
-        self.uuids.insert(identity.uuid, handle.slot);
-        self.network_ids.insert(identity.network_id, handle.slot);
+        self.uuids.insert(identity.uuid, handle);
+        self.network_ids.insert(identity.network_id, handle);
         self.names.insert((name_key(&identity.name), handle));
     }
 
     pub fn remove(&mut self, handle: Handle, identity: &Identity) {
-        self.uuids.remove(identity.uuid, handle.slot);
-        self.network_ids.remove(identity.network_id, handle.slot);
+        self.uuids.remove(identity.uuid, handle);
+        self.network_ids.remove(identity.network_id, handle);
         self.names.remove(&(name_key(&identity.name), handle));
         self.note_departure(handle, identity.name.clone());
     }
 
-    pub fn note_departure(&mut self, handle: Handle, name: Arc<str>) {
+    pub fn note_departure(&mut self, handle: Handle, name: SmolStr) {
         self.departed.insert(handle, name);
         self.departure_order.push_back(handle);
     }
 
     /// Earliest first.
-    pub fn departures(&self) -> Vec<(Handle, Arc<str>)> {
+    pub fn departures(&self) -> Vec<(Handle, SmolStr)> {
         let named = |handle: &Handle| Some((*handle, self.departed.get(handle)?.clone()));
         self.departure_order.iter().filter_map(named).collect()
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
+use smol_str::SmolStr;
 use uuid::Uuid;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -104,7 +105,7 @@ impl World {
     ) -> Result<Identity, Error> {
         let (definition, object_type) = self.variants.select(request, &self.view)?;
         let serial = self.created + 1;
-        let name: Arc<str> = match (request.name.as_str(), source) {
+        let name: SmolStr = match (request.name.as_str(), source) {
             ("", Source::Network { state, .. }) => state.id.to_string().into(),
             ("", _) => format!(
                 "{} {serial}",
@@ -124,7 +125,7 @@ impl World {
             (None, Source::Host) => derived(self.view.name.as_bytes(), name.as_bytes()),
             (None, Source::Behaviour { promised, creator }) => derived(
                 creator.as_bytes(),
-                &(u128::from(self.view.frame) << 32 | u128::from(promised.child)).to_le_bytes(),
+                &(u128::from(self.view.frame) << 32 | u128::from(promised.birth().1)).to_le_bytes(),
             ),
             (None, Source::Network { state, .. }) => state
                 .uuid

@@ -30,7 +30,7 @@ fn bit(kind: usize) -> u64 {
 impl Journal {
     #[inline]
     pub fn note_write(&mut self, object: Handle, kind: usize) {
-        let slot = object.slot as usize;
+        let slot = object.slot();
         self.written.resize(self.written.len().max(slot + 1), 0);
         self.written[slot] |= bit(kind);
     }
@@ -45,7 +45,7 @@ impl Journal {
     }
 
     fn batches_of(&self, page: &CurrentPage) -> Result<Vec<Batch>, Fault> {
-        let bits = |handle: &Handle| self.written.get(handle.slot as usize).copied().unwrap_or(0);
+        let bits = |handle: &Handle| self.written.get(handle.slot()).copied().unwrap_or(0);
         let bits: Vec<u64> = page.handles.iter().map(bits).collect();
         let (any, mut batches) = (bits.iter().fold(0, |all, bits| all | bits), Vec::new());
         // The first column is the kinematics.

@@ -75,6 +75,10 @@ impl WorldView {
             .is_some_and(|(has_bodies, occluders)| *has_bodies && occluders.block(from, to))
     }
 
+    pub(super) fn has_bodies(&self) -> bool {
+        self.survey().is_some_and(|(has_bodies, _)| *has_bodies)
+    }
+
     #[inline]
     fn survey(&self) -> Option<&(bool, Box<dyn Occluders>)> {
         let kind = self.physics.kind.as_ref()?;

@@ -3,7 +3,7 @@
 use theatrum_geo::{DVec3, SightPoint};
 
 use super::WorldView;
-use crate::space::{Footprint, Grid, Located};
+use crate::space::{Footprint, Found, Grid, Located};
 use crate::store::{Layout, PAGE_ROWS, Place};
 use crate::{Object, ObjectKind, Region, Shape, Workers};
 
@@ -70,11 +70,21 @@ impl WorldView {
             && !self.is_built_over(from.position(), to.position())
     }
 
-    /// Keeps the targets to which there is a [line of sight](Self::line_of_sight), sooner than by
-    /// asking about each.
-    pub fn retain_in_sight<T>(&self, from: &SightPoint, targets: &mut Vec<(SightPoint, T)>) {
-        self.surface().retain_in_sight(from, targets);
-        targets.retain(|(to, _)| !self.is_built_over(from.position(), to.position()));
+    /// [`line_of_sight`](Self::line_of_sight) from each eye to each of its targets, in their order.
+    /// This is quicker than asking about each.
+    pub fn lines_of_sight<'a>(
+        &self,
+        views: impl Iterator<Item = (&'a SightPoint, &'a [SightPoint])> + Clone,
+    ) -> Vec<bool> {
+        let mut answers = self.surface().lines_of_sight(views.clone());
+        if !self.solids.is_empty() || self.has_bodies() {
+            let lines =
+                views.flat_map(|(eye, targets)| targets.iter().map(move |target| (eye, target)));
+            for (is_clear, (from, to)) in answers.iter_mut().zip(lines) {
+                *is_clear = *is_clear && !self.is_built_over(from.position(), to.position());
+            }
+        }
+        answers
     }
 
     /// Whether the straight line between two geocentric points passes through a building or a body.
@@ -93,15 +103,24 @@ impl WorldView {
 
     #[inline]
     fn visit_points<'a>(&'a self, region: &Region, exact: bool, mut visit: impl FnMut(Object<'a>)) {
-        let (low, high) = region.bounds();
         // On this thread alone, since during a tick the others may be waiting for the grid.
         let grid = self.grid.for_query(|grid| self.rebuild_grid(grid, &Workers::default()));
-        let radius = region.radius();
-        let passes = |at: DVec3| match exact || radius.is_some() {
-            true => region.contains(at),
-            false => at.cmpge(low).all() & at.cmple(high).all(),
+        let Some(any) = self.pages().next() else { return };
+        let mut visit = |place: Place| {
+            // With no way to panic, this is not worked out for a visitor that does not look.
+            let page = self
+                .tables
+                .get(place.table as usize)
+                .and_then(|table| table.pages.get(place.page()));
+            debug_assert!(page.is_some(), "the grid is rebuilt when rows move");
+            visit(Object { page: page.unwrap_or(any), row: place.row() })
         };
-        grid.visit((low, high), (passes, radius), |place| visit(self.at(place)));
+        let mut found = Found::default();
+        if region.as_sphere().is_some_and(|sphere| grid.search_quickly(sphere, &mut found)) {
+            found.for_each(visit);
+        } else {
+            grid.search(region, exact, &mut |found| found.for_each(&mut visit));
+        }
     }
 
     /// Indexes an object that has just arrived, or a route or an area anew.
@@ -135,7 +154,8 @@ impl WorldView {
                 .enumerate()
                 .filter(|(_, table)| table.layout.is_indexed && !has_extent(&table.layout))
         };
-        grid.rebuild(tables().map(|(_, table)| table.len()).sum(), workers, |mut points| {
+        let count = tables().map(|(_, table)| table.len()).sum();
+        grid.rebuild((count, self.arrangement()), workers, |mut points| {
             let pages = tables().flat_map(|(number, table)| {
                 table
                     .pages

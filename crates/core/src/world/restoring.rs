@@ -108,11 +108,11 @@ impl World {
             if !current
                 .handles
                 .iter()
-                .all(|handle| self.view.slots.holder(handle.slot) == Some(*handle))
+                .all(|handle| self.view.handle_in_slot(handle.slot()) == Some(*handle))
             {
                 return Err(damaged("an object has no slot"));
             }
-            slots.extend(current.handles.iter().map(|handle| handle.slot));
+            slots.extend(current.handles.iter().map(|handle| handle.slot()));
             all_tokens.extend(tokens);
             let table = self.table_for(&current.layout);
             self.table_mut(table).push_page(current, work);

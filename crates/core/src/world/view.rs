@@ -354,8 +354,8 @@ impl WorldView {
         self.tables.iter().flat_map(|table| &table.pages)
     }
 
-    pub(crate) fn handle_in_slot(&self, slot: u32) -> Option<Handle> {
-        self.slots.holder(slot)
+    pub(crate) fn handle_in_slot(&self, slot: usize) -> Option<Handle> {
+        self.slots.tenant(slot).map(|(handle, _)| handle)
     }
 
     pub(crate) fn lists(&self) -> &Lists {

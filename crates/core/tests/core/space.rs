@@ -106,6 +106,45 @@ proptest! {
     }
 }
 
+/// Points stay in their cells for some frames, and queries must still find them.
+#[test]
+fn queries_follow_points_that_creep_and_jump() {
+    let centres = [Geodetic::new(LatLon::new(43.7, 7.2), 0.0).to_geocentric(), DVec3::X * 6.4e6];
+    for (spread, centres) in [(1e4, &centres[..1]), (1.0, &centres[..]), (7e6, &centres[..1])] {
+        let (mut world, mut random) = (plain_world(), Random::new(2, Uuid::nil(), 0, "test"));
+        let mut create = |number: usize| {
+            let centre = centres[number % centres.len()];
+            let offset = scatter(&mut random, spread).reject_from(centre);
+            let handle = world.create(new("plain", "").at(Position::geocentric(centre + offset)));
+            (handle.unwrap(), scatter(&mut random, spread / 3000.0))
+        };
+        let movers: Vec<_> = (0..300).map(&mut create).collect();
+        for frame in 0..40 {
+            for (number, (handle, step)) in movers.iter().enumerate() {
+                let mut kinematics = *world.get(*handle).unwrap().kinematics();
+                kinematics.position += *step * if frame == 30 && number == 7 { 999.0 } else { 1.0 };
+                world.set(*handle, kinematics).unwrap();
+            }
+            world.step().unwrap();
+            // Each region ends just beyond the nearest other point.
+            for object in world.objects() {
+                let gaps =
+                    world.objects().map(|other| other.position().distance(object.position()));
+                let gap = gaps.filter(|gap| *gap > 0.0).fold(f64::MAX, f64::min);
+                let region = Region::sphere(object.position(), gap * 1.001);
+                let expected = world.objects().filter(|other| region.contains(other.position()));
+                assert!(
+                    world
+                        .within(&region)
+                        .into_iter()
+                        .map(Object::handle)
+                        .eq(expected.map(Object::handle))
+                );
+            }
+        }
+    }
+}
+
 #[test]
 fn each_region_holds_what_its_shape_says() {
     let point = DVec3::new;

@@ -9,7 +9,7 @@ pub mod wgs84;
 
 pub use bounds::Bounds;
 pub use geodetic::{Geodetic, geocentric_from_normal, normal_at};
-pub use geoid::geoid_height;
+pub use geoid::{GeoidCell, geoid_height};
 pub use lat_lon::LatLon;
 pub(crate) use lat_lon::wrap_longitude;
 pub use local::{Attitude, LocalFrame, LocalPoint};

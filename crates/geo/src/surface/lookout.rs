@@ -3,8 +3,8 @@
 use glam::DVec3;
 
 use super::SightPoint;
-use crate::batch::{BATCH, Batch};
-use crate::{Geodetic, LatLon, normal_at, numbers, wgs84};
+use crate::batch::Batch;
+use crate::{Geodetic, GeoidCell, LatLon, fill, geoid_height, normal_at, numbers, wgs84};
 
 /// Radians of latitude or longitude, within which two terms give an arcsine to a tenth of a millimetre.
 const NEAR: f64 = 0.01;
@@ -33,29 +33,25 @@ impl Lookout {
     /// [`SightPoint::above`], to two centimetres at 20 km up and far closer near the ground.
     #[inline]
     pub fn target(&self, position: DVec3, metres_up: f64) -> SightPoint {
-        self.locate(position).raised(position, metres_up)
+        self.locate(position).raised(position, metres_up, None)
     }
 
-    /// The same for many positions, each with a value of the caller's, several at a time.
-    pub fn targets<T: Copy>(
-        &self,
-        positions: &[(DVec3, T)],
-        metres_up: f64,
-    ) -> Vec<(SightPoint, T)> {
-        let (mut batch, mut feet) = (Batch::<DVec3, 3>::default(), Batch::<Foot, 7>::default());
-        let mut targets = Vec::with_capacity(positions.len());
-        for positions in positions.chunks(BATCH) {
-            positions.iter().enumerate().for_each(|(row, (position, _))| batch.set(row, *position));
-            feet.fill(
-                positions.len(),
-                #[inline(always)]
-                |row| self.locate(batch.get(row)),
-            );
-            for (row, &(position, value)) in positions.iter().enumerate() {
-                targets.push((feet.get(row).raised(position, metres_up), value));
-            }
+    /// The same for many positions, several at a time. It adds them to `targets`.
+    pub fn add_targets(&self, positions: &[DVec3], metres_up: f64, targets: &mut Vec<SightPoint>) {
+        const ROWS: usize = 16;
+        let (mut batch, mut feet) =
+            (Batch::<DVec3, 3, ROWS>::default(), Batch::<Foot, 7, ROWS>::default());
+        let mut levels = Batch::<(f64, bool), 2, ROWS>::default();
+        let sea = GeoidCell::round(self.eye.geodetic().at);
+        for positions in positions.chunks(ROWS) {
+            positions.iter().enumerate().for_each(|(row, position)| batch.set(row, *position));
+            fill!(feet, positions.len(), |row| self.locate(batch.get(row)));
+            fill!(levels, positions.len(), |row| sea.height(feet.get(row).at));
+            targets.extend(positions.iter().enumerate().map(|(row, &position)| {
+                let (level, is_known) = levels.get(row);
+                feet.get(row).raised(position, metres_up, is_known.then_some(level))
+            }));
         }
-        targets
     }
 
     #[inline(always)]
@@ -88,11 +84,12 @@ numbers!(Foot: up, at, height, is_right);
 
 impl Foot {
     #[inline(always)]
-    fn raised(self, position: DVec3, metres_up: f64) -> SightPoint {
+    fn raised(self, position: DVec3, metres_up: f64, sea_level: Option<f64>) -> SightPoint {
         if !self.is_right {
             return SightPoint::above(position, metres_up);
         }
-        let place = Geodetic::from_ellipsoid_height(self.at, self.height + metres_up);
+        let sea_level = sea_level.unwrap_or_else(|| geoid_height(self.at));
+        let place = Geodetic::new(self.at, self.height + metres_up - sea_level);
         SightPoint::from_parts(position + self.up * metres_up, place)
     }
 }

@@ -64,32 +64,36 @@ impl Surface {
         self.is_clear(from, to, MOST_HALVINGS)
     }
 
-    /// Keeps the targets to which there is a [line of sight](Self::line_of_sight), sooner than by
-    /// asking about each.
+    /// [`line_of_sight`](Self::line_of_sight) from each eye to each of its targets, in their order.
     #[doc(hidden)]
-    pub fn retain_in_sight<T>(&self, from: &SightPoint, targets: &mut Vec<(SightPoint, T)>) {
-        const BATCH: usize = 16;
-        let mut kept = 0;
-        for first in (0..targets.len()).step_by(BATCH) {
-            let (mut stretches, mut is_short) = ([Stretch::EMPTY; BATCH], [false; BATCH]);
-            let count = BATCH.min(targets.len() - first);
-            for (index, (to, _)) in targets[first..][..count].iter().enumerate() {
-                if let Some(stretch) = one_stretch(from, to) {
-                    (stretches[index], is_short[index]) = (stretch, true);
+    pub fn lines_of_sight<'a>(
+        &self,
+        views: impl Iterator<Item = (&'a SightPoint, &'a [SightPoint])> + Clone,
+    ) -> Vec<bool> {
+        let mut stretches =
+            Vec::with_capacity(views.clone().map(|(_, targets)| targets.len()).sum());
+        let mut others = Vec::new();
+        for (from, targets) in views {
+            for to in targets {
+                match one_stretch(from, to) {
+                    Some(stretch) if !self.may_cross_marked_land(&stretch) => {
+                        stretches.push(stretch)
+                    }
+                    _ => {
+                        others.push((stretches.len() + others.len(), self.line_of_sight(from, to)))
+                    }
                 }
             }
-            self.terrain.expect(&stretches[..count]);
-            for index in 0..count {
-                let is_clear = if is_short[index] {
-                    !self.blocks(&stretches[index])
-                } else {
-                    self.line_of_sight(from, &targets[first + index].0)
-                };
-                targets.swap(kept, first + index);
-                kept += usize::from(is_clear);
-            }
         }
-        targets.truncate(kept);
+        let mut blocked = vec![false; stretches.len()];
+        self.terrain.find_blocked(&stretches, self.flood_level(), &mut blocked);
+        let mut answers = Vec::with_capacity(blocked.len() + others.len());
+        let mut walked = blocked.into_iter().map(|is_blocked| !is_blocked);
+        for (index, is_clear) in others {
+            answers.extend(walked.by_ref().take(index - answers.len()).chain([is_clear]));
+        }
+        answers.extend(walked);
+        answers
     }
 
     fn is_clear(&self, from: &SightPoint, to: &SightPoint, halvings_left: u32) -> bool {
@@ -118,11 +122,16 @@ impl Surface {
 
     #[inline]
     fn blocks(&self, stretch: &Stretch) -> bool {
-        // Marked land is the one thing that makes the surface other than the flooded ground.
-        if self.land_areas.iter().any(|area| area.bounds().overlaps(&stretch.bounds())) {
+        if self.may_cross_marked_land(stretch) {
             return stretch.meets(self.terrain.spacing(), |at| self.spot(at).height);
         }
         self.terrain.blocks(stretch, self.flood_level())
+    }
+
+    /// Marked land is the one thing that makes the surface other than the flooded ground.
+    #[inline]
+    fn may_cross_marked_land(&self, stretch: &Stretch) -> bool {
+        self.land_areas.iter().any(|area| area.bounds().overlaps(&stretch.bounds()))
     }
 
     #[inline]

@@ -6,24 +6,28 @@ use rayon::prelude::*;
 use super::layout::Layout;
 use super::post::{self, Post};
 use super::strips::Strips;
-use super::walk::{self, Walk};
+use super::walk::{Walk, Walker};
 use super::{Cover, Spot, Stretch, Terrain};
+use crate::batch::{BATCH, Batch};
 use crate::earth::wrap_longitude;
-use crate::{Bounds, LatLon, wgs84};
+use crate::wide::{Registers, whole, widely};
+use crate::{Bounds, LatLon, fill, numbers, wgs84};
 
 /// How far a grid answers beyond its outer posts, which only forgives the rounding of coordinates.
 const MARGIN: f64 = 1e-4;
 
-/// Places that are sampled together.
-const BATCH: usize = 64;
-
-#[derive(Clone, Copy)]
+/// Where a place is among the posts.
+#[derive(Clone, Copy, Default)]
 struct Cell {
-    column: u32,
-    row: u32,
+    /// The column and the row, as whole numbers.
+    post: DVec2,
     /// How far into it the place is.
     fraction: DVec2,
+    /// If not, the rest is of some cell or other.
+    is_inside: bool,
 }
+
+numbers!(Cell: post, fraction, is_inside);
 
 /// A terrain of posts. Grid coordinates count posts: x eastwards and y southwards.
 pub(super) struct Grid<P> {
@@ -60,81 +64,68 @@ impl<P: Post> Grid<P> {
         }
     }
 
-    /// The cell that a place is in, or `None` outside.
+    /// A place in the margin moves to the outer posts.
     #[inline(always)]
-    fn cell(&self, at: LatLon) -> Option<Cell> {
-        let point = self.locate(at)?;
-        let (column, row) = point.min(self.last - 1.0).into();
-        let (column, row) = (column as u32, row as u32);
-        Some(Cell { column, row, fraction: point - DVec2::new(column.into(), row.into()) })
+    fn cell(&self, at: LatLon) -> Cell {
+        let point = self.coordinates(at);
+        let is_inside = point.cmpge(DVec2::splat(-MARGIN)) & point.cmple(self.last + MARGIN);
+        let point = point.max(DVec2::ZERO).min(self.last);
+        let post = point.min(self.last - 1.0).floor();
+        Cell { post, fraction: point - post, is_inside: is_inside.x & is_inside.y }
     }
 
     #[inline(always)]
-    fn corners_of(&self, cell: &Cell) -> [P; 4] {
-        self.posts.corners(cell.column as usize, cell.row as usize)
+    fn index(&self, cell: Cell) -> u32 {
+        self.posts.index(whole(cell.post.x) as u32, whole(cell.post.y) as u32)
     }
 
     /// The bilinear height and slopes.
-    // Left as a call, it passes the spot through memory, which costs half as much again.
     #[inline(always)]
-    fn spot(&self, cell: &Cell, corners: [P; 4]) -> Spot {
-        let (height, rise) = post::bilinear(corners.map(P::into), cell.fraction);
-        let (slope_east, slope_north) = (rise * self.slope_scales[cell.row as usize]).into();
+    fn spot(&self, cell: Cell, index: u32) -> Spot {
+        if !cell.is_inside {
+            return Spot::default();
+        }
+        let [a, b, c, d] = self.posts.corners(index);
+        let (height, rise) =
+            post::bilinear([a.into(), b.into(), c.into(), d.into()], cell.fraction);
+        let (slope_east, slope_north) =
+            (rise * self.slope_scales[whole(cell.post.y) as usize]).into();
         Spot { height: height * P::METRES, slope_east, slope_north, cover: Cover::Land }
     }
 
-    /// A stretch's start and span in grid coordinates, if it stays among the posts.
     #[inline(always)]
-    fn line_of(&self, stretch: &Stretch) -> Option<(DVec2, DVec2)> {
-        let start = self.coordinates(stretch.start);
-        let span = DVec2::new(stretch.span.lon, stretch.span.lat) * self.posts_per_degree;
-        let is_among_posts = |at: DVec2| at.cmpgt(DVec2::ZERO).all() && at.cmplt(self.last).all();
-        (is_among_posts(start) && is_among_posts(start + span)).then_some((start, span))
-    }
-
-    /// [`Terrain::blocks`] for a stretch that stays among the posts.
-    #[inline]
-    fn walk(&self, stretch: &Stretch, water_level: f64) -> Option<bool> {
-        let (start, span) = self.line_of(stretch)?;
-        let mut walk = Walk::new::<P>(stretch, start, span);
-        while walk.is_on_its_way() {
-            let post = walk.post();
-            if !walk.clears(self.posts.corners(post.x as usize, post.y as usize)) {
-                return Some(true);
+    fn sample_in_batches(&self, at: &[LatLon], out: &mut [Spot]) {
+        let (mut places, mut cells) = (Batch::<LatLon, 2>::default(), Batch::<Cell, 5>::default());
+        for (at, out) in at.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
+            at.iter().enumerate().for_each(|(row, at)| places.set(row, *at));
+            fill!(cells, at.len(), |row| self.cell(places.get(row)));
+            let mut indices = [0; BATCH];
+            for (row, index) in indices[..at.len()].iter_mut().enumerate() {
+                *index = self.index(cells.get(row));
             }
-            walk.advance();
+            // The shorter this loop, the more of its reads overlap.
+            indices[..at.len()].iter().for_each(|index| self.posts.expect(*index));
+            for (row, (out, index)) in out.iter_mut().zip(indices).enumerate() {
+                *out = self.spot(cells.get(row), index);
+            }
         }
-        Some(stretch.dips_below(water_level, walk.steps))
     }
 
     /// Grid coordinates, on whichever side of the date line brings them nearest the grid.
-    #[inline]
+    #[inline(always)]
     fn coordinates(&self, at: LatLon) -> DVec2 {
         let corner = self.layout.corner;
-        let mut point =
-            DVec2::new(at.lon - corner.lon, at.lat - corner.lat) * self.posts_per_degree;
-        if point.x < -MARGIN {
-            point.x += 360.0 * self.posts_per_degree.x;
-        } else if point.x > self.last.x + MARGIN {
-            point.x -= 360.0 * self.posts_per_degree.x;
-        }
-        point
-    }
-
-    /// Grid coordinates among the posts. A place in the margin moves to the outer posts.
-    #[inline]
-    fn locate(&self, at: LatLon) -> Option<DVec2> {
-        let point = self.coordinates(at);
-        let is_inside =
-            point.cmpge(DVec2::splat(-MARGIN)).all() && point.cmple(self.last + MARGIN).all();
-        is_inside.then(|| point.max(DVec2::ZERO).min(self.last))
+        let point = DVec2::new(at.lon - corner.lon, at.lat - corner.lat) * self.posts_per_degree;
+        let turn = 360.0 * self.posts_per_degree.x;
+        let beyond = if point.x > self.last.x + MARGIN { point.x - turn } else { point.x };
+        point.with_x(if point.x < -MARGIN { point.x + turn } else { beyond })
     }
 }
 
 impl<P: Post> Terrain for Grid<P> {
     fn height(&self, at: LatLon) -> Option<f64> {
-        let cell = self.cell(at)?;
-        Some(self.spot(&cell, self.corners_of(&cell)).height)
+        let cell = self.cell(at);
+        cell.is_inside.then(|| self.spot(cell, self.index(cell)).height)
     }
 
     fn spacing(&self) -> f64 {
@@ -154,27 +145,56 @@ impl<P: Post> Terrain for Grid<P> {
     }
 
     fn sample(&self, at: &[LatLon], out: &mut [Spot]) {
-        for (at, out) in at.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
-            let mut cells = [None; BATCH];
-            for (cell, at) in cells.iter_mut().zip(at) {
-                *cell = self.cell(*at);
-                cell.iter().for_each(|at| self.posts.expect(at.column as usize, at.row as usize));
-            }
-            for (out, cell) in out.iter_mut().zip(&cells) {
-                *out =
-                    cell.map(|cell| self.spot(&cell, self.corners_of(&cell))).unwrap_or_default();
-            }
+        if let ([at], [out]) = (at, &mut *out) {
+            let cell = self.cell(*at);
+            return *out = self.spot(cell, self.index(cell));
         }
-    }
-
-    fn expect(&self, stretches: &[Stretch]) {
-        for (start, span) in stretches.iter().filter_map(|stretch| self.line_of(stretch)) {
-            walk::landmarks(start, span)
-                .for_each(|post| self.posts.expect(post.x as usize, post.y as usize));
-        }
+        widely(
+            #[inline(always)]
+            |_| self.sample_in_batches(at, out),
+        );
     }
 
     fn blocks(&self, stretch: &Stretch, water_level: f64) -> bool {
-        self.walk(stretch, water_level).unwrap_or_else(|| stretch.meets_terrain(self, water_level))
+        stretch.is_found_blocked(self, water_level)
+    }
+
+    fn find_blocked(&self, stretches: &[Stretch], water_level: f64, blocked: &mut [bool]) {
+        Walker::find_blocked(&mut { self }, stretches, water_level, blocked);
+    }
+}
+
+impl<P: Post> Walker for &Grid<P> {
+    type Plan = Walk;
+
+    #[inline(always)]
+    fn plan(&mut self, stretch: &Stretch, registers: Registers) -> Option<Walk> {
+        let start = self.coordinates(stretch.start);
+        let span = DVec2::new(stretch.span.lon, stretch.span.lat) * self.posts_per_degree;
+        let is_among_posts = |at: DVec2| at.cmpgt(DVec2::ZERO).all() && at.cmplt(self.last).all();
+        if !is_among_posts(start) || !is_among_posts(start + span) {
+            return None;
+        }
+        let walk = Walk::new::<P>(stretch, start, span);
+        walk.expect(&self.posts, [walk.corner.x as u32, walk.corner.y as u32], registers);
+        Some(walk)
+    }
+
+    #[inline(always)]
+    fn walk(
+        &mut self,
+        walk: &Walk,
+        stretch: &Stretch,
+        water_level: f64,
+        registers: Registers,
+    ) -> Option<bool> {
+        let origin = [walk.corner.x as u32, walk.corner.y as u32];
+        let is_clear =
+            self.highest < stretch.floor() || walk.clears_all(&self.posts, origin, registers);
+        Some(!is_clear || stretch.dips_below(water_level, walk.steps))
+    }
+
+    fn probe(&mut self, stretch: &Stretch, water_level: f64) -> bool {
+        stretch.meets_terrain(*self, water_level)
     }
 }

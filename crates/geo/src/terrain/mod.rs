@@ -108,10 +108,14 @@ pub trait Terrain: Send + Sync {
         stretch.meets_terrain(self, water_level)
     }
 
-    /// Says that [`blocks`](Terrain::blocks) will soon be asked about these, so that their posts
-    /// can be fetched from memory together.
+    /// The answer of [`blocks`](Terrain::blocks) for each of these, so that one's posts can be
+    /// fetched from memory while another's are tested.
     #[doc(hidden)]
-    fn expect(&self, _stretches: &[Stretch]) {}
+    fn find_blocked(&self, stretches: &[Stretch], water_level: f64, blocked: &mut [bool]) {
+        for (stretch, is_blocked) in stretches.iter().zip(blocked) {
+            *is_blocked = self.blocks(stretch, water_level);
+        }
+    }
 }
 
 /// Who may be at a place.
@@ -129,6 +133,7 @@ pub enum Cover {
 
 /// The surface at one place. The default is what lies outside any terrain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Spot {
     /// Metres above sea level: of the water where there is water.
     pub height: f64,
@@ -138,6 +143,14 @@ pub struct Spot {
     pub slope_north: f64,
     /// Land, water or open.
     pub cover: Cover,
+}
+
+impl Spot {
+    /// From its height, its slopes east and north, and its cover.
+    #[inline]
+    pub const fn new(height: f64, (slope_east, slope_north): (f64, f64), cover: Cover) -> Spot {
+        Spot { height, slope_east, slope_north, cover }
+    }
 }
 
 /// Finds slopes from the heights half a post to each side. Stepping the normal, rather than the

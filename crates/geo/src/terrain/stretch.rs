@@ -21,14 +21,6 @@ impl Stretch {
     /// that lie on the surface.
     pub(crate) const GRAZE: f64 = 0.002;
 
-    /// One of no length, to fill arrays with.
-    pub(crate) const EMPTY: Stretch = Stretch {
-        start: LatLon::new(0.0, 0.0),
-        span: LatLon::new(0.0, 0.0),
-        alt: [0.0; 3],
-        length: 0.0,
-    };
-
     #[inline]
     pub(crate) fn new(from: Geodetic, to: Geodetic, chord_squared: f64) -> Stretch {
         let rise = to.alt - from.alt;
@@ -105,6 +97,13 @@ impl Stretch {
             let fraction = f64::from(step) / f64::from(steps);
             surface(self.place(fraction)) > self.alt(fraction)
         })
+    }
+
+    /// [`Terrain::blocks`] by way of [`Terrain::find_blocked`].
+    pub(super) fn is_found_blocked(&self, terrain: &impl Terrain, water_level: f64) -> bool {
+        let mut blocked = [false];
+        terrain.find_blocked(std::slice::from_ref(self), water_level, &mut blocked);
+        blocked[0]
     }
 
     /// [`Terrain::blocks`] by way of [`Terrain::height`].

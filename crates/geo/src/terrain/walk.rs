@@ -1,96 +1,159 @@
-//! Stepping along a sight line over a grid, a post at a time.
+//! Stepping along sight lines over a grid, a post at a time and eight steps at once.
 
-use glam::{DVec2, I64Vec2};
+use glam::{DVec2, I64Vec2, IVec2, Vec2};
 
 use super::Stretch;
-use super::post::{CELL, Post};
+use super::post::Post;
+use super::strips::Strips;
+use crate::wide::{Eight, Registers, lanes, whole, widely};
 
-/// One sample of a stretch, which knows how to become the next.
+/// Lines are planned this many before they are walked, so that their posts arrive meanwhile.
+const AHEAD: usize = 4;
+
+/// A terrain of posts.
+pub(super) trait Walker {
+    type Plan: Copy;
+
+    /// Also asks for the posts. There is none for a stretch that cannot simply be walked.
+    fn plan(&mut self, stretch: &Stretch, registers: Registers) -> Option<Self::Plan>;
+
+    /// Whether the ground blocks it, if that can be told by the plan.
+    fn walk(
+        &mut self,
+        plan: &Self::Plan,
+        stretch: &Stretch,
+        water_level: f64,
+        registers: Registers,
+    ) -> Option<bool>;
+
+    /// The slow way, which always answers.
+    fn probe(&mut self, stretch: &Stretch, water_level: f64) -> bool;
+
+    /// See [`Terrain::find_blocked`](super::Terrain::find_blocked).
+    fn find_blocked(&mut self, stretches: &[Stretch], water_level: f64, blocked: &mut [bool]) {
+        widely(
+            #[inline(always)]
+            |registers| {
+                let (mut plans, mut planned) = ([None; AHEAD], 0);
+                for (index, (stretch, is_blocked)) in stretches.iter().zip(blocked).enumerate() {
+                    while planned < stretches.len().min(index + AHEAD) {
+                        plans[planned % AHEAD] = self.plan(&stretches[planned], registers);
+                        planned += 1;
+                    }
+                    let answer = match &plans[index % AHEAD] {
+                        Some(plan) => self.walk(plan, stretch, water_level, registers),
+                        None => None,
+                    };
+                    *is_blocked = answer.unwrap_or_else(|| self.probe(stretch, water_level));
+                }
+            },
+        );
+    }
+}
+
+/// A stretch on a grid. It is measured from its own corner, so that single precision is good to a
+/// millimetre.
+#[derive(Clone, Copy)]
 pub(super) struct Walk {
-    /// How many steps the whole stretch takes. Its ends are not sampled.
+    /// The north-western cell of the box round it, and the further cells east and south.
+    pub corner: I64Vec2,
+    pub reach: IVec2,
+    /// How many steps it takes. Its ends are not sampled.
     pub steps: i32,
-    samples_left: i32,
-    /// Fixed point gives the cell by a shift and the fraction by a cast.
-    at: I64Vec2,
-    step: I64Vec2,
-    /// The line's height in the blend's unit, by forward differences.
-    line: f64,
-    climb: f64,
-    climb_step: f64,
+    step: f32,
+    start: Vec2,
+    span: Vec2,
+    /// The terms of its height, in the posts' unit.
+    alt: [f32; 3],
+}
+
+/// Eight places along a walk.
+pub(super) struct Samples {
+    /// The columns and the rows of their cells.
+    pub cells: [Eight<i32>; 2],
+    /// How far east and south they are in those.
+    within: [Eight<f32>; 2],
+    fractions: Eight<f32>,
 }
 
 impl Walk {
-    /// The first sample of a stretch that starts at these grid coordinates.
+    /// From a stretch's start and span in grid coordinates.
     #[inline(always)]
     pub fn new<P: Post>(stretch: &Stretch, start: DVec2, span: DVec2) -> Walk {
-        let steps = Stretch::steps_over(span.length());
-        let step = 1.0 / f64::from(steps);
-        let [line, linear, square] = stretch.alt.map(|term| term * (1.0 / P::BLEND_METRES));
-        let mut walk = Walk {
+        let (least, most) = (start.min(start + span).floor(), start.max(start + span).floor());
+        let ([constant, linear, square], steps) = (stretch.alt, Stretch::steps_over(span.length()));
+        let in_units = |metres: f64| (metres * (1.0 / P::METRES)) as f32;
+        Walk {
+            corner: I64Vec2::new(whole(least.x), whole(least.y)),
+            reach: IVec2::new(whole(most.x - least.x) as i32, whole(most.y - least.y) as i32),
             steps,
-            samples_left: steps,
-            at: (start * CELL).as_i64vec2(),
-            // Rounding towards zero keeps every sample between the ends.
-            step: (span * step * CELL).as_i64vec2(),
-            line,
-            climb: (linear + square * step) * step,
-            climb_step: 2.0 * square * step * step,
-        };
-        walk.advance();
-        walk
-    }
-
-    #[inline(always)]
-    pub fn is_on_its_way(&self) -> bool {
-        self.samples_left > 0
-    }
-
-    #[inline(always)]
-    pub fn advance(&mut self) {
-        self.samples_left -= 1;
-        self.at = self.at.wrapping_add(self.step);
-        (self.line, self.climb) = (self.line + self.climb, self.climb + self.climb_step);
-    }
-
-    /// The north-western post of the sample's cell.
-    #[inline(always)]
-    pub fn post(&self) -> I64Vec2 {
-        self.at >> 32
-    }
-
-    /// How many samples, from this one on, stay in its square of 2 to the power of `shift` cells.
-    #[inline(always)]
-    pub fn samples_in_square(&self, shift: u32) -> i32 {
-        let last = self
-            .at
-            .wrapping_add(self.step.wrapping_mul(I64Vec2::splat((self.samples_left - 1).into())));
-        if (self.at ^ last) >> (32 + shift) == I64Vec2::ZERO {
-            return self.samples_left;
+            step: 1.0 / steps as f32,
+            start: (start - least).as_vec2(),
+            span: span.as_vec2(),
+            alt: [in_units(constant), in_units(linear), in_units(square)],
         }
-        let width = 1 << (32 + shift);
-        let steps_to_edge = |at: i64, step: i64| {
-            let room = if step < 0 { at } else { !at } & (width - 1);
-            (room as u64).checked_div(step.unsigned_abs()).unwrap_or(u64::MAX)
-        };
-        let steps =
-            steps_to_edge(self.at.x, self.step.x).min(steps_to_edge(self.at.y, self.step.y));
-        steps.min(self.samples_left as u64 - 1) as i32 + 1
     }
 
-    /// Whether the line passes over the ground among the posts of the sample's cell. It does not
-    /// if one of them is NaN.
+    /// The numbers of the samples with which each eight begin.
     #[inline(always)]
-    pub fn clears<P: Post>(&self, corners: [P; 4]) -> bool {
-        P::blend(corners, self.at.x as u32, self.at.y as u32) <= self.line
+    pub fn eights(&self) -> impl Iterator<Item = i32> + use<> {
+        (0..(self.steps + 6) >> 3).map(|eight| 1 + 8 * eight)
     }
-}
 
-/// Posts spread along a line in grid coordinates, which on a short one lie in most of its cache lines.
-#[inline(always)]
-pub(super) fn landmarks(start: DVec2, span: DVec2) -> impl Iterator<Item = I64Vec2> {
-    // The same number for any length, since a loop's end that cannot be predicted costs as much.
-    const COUNT: i64 = 8;
-    let step = (span * (CELL / COUNT as f64)).as_i64vec2();
-    let first = (start * CELL).as_i64vec2().wrapping_add(step / 2);
-    (0..COUNT).map(move |index| first.wrapping_add(step.wrapping_mul(I64Vec2::splat(index))) >> 32)
+    /// The last sample is repeated to fill the eight. `origin` is what its corner counts as.
+    #[inline(always)]
+    pub fn samples(&self, first: i32, origin: [u32; 2], registers: Registers) -> Samples {
+        let numbers = registers.eight(lanes(|lane| lane as i32)) + first;
+        self.at(numbers.at_most(self.steps - 1).floats() * self.step, origin)
+    }
+
+    #[inline(always)]
+    fn at(&self, fractions: Eight<f32>, [column, row]: [u32; 2]) -> Samples {
+        let (x, y) =
+            (fractions * self.span.x + self.start.x, fractions * self.span.y + self.start.y);
+        // Rounding may take a place a hair outside the box.
+        let (east, south) = (x.wholes().at_most(self.reach.x), y.wholes().at_most(self.reach.y));
+        let within = [x - east.floats(), y - south.floats()];
+        Samples { cells: [east + column as i32, south + row as i32], within, fractions }
+    }
+
+    /// Whether the line passes over the ground at all these samples. It does not if a post is NaN.
+    #[inline(always)]
+    pub fn clears(&self, samples: &Samples, [a, b, c, d]: [Eight<f32>; 4]) -> bool {
+        let (&Samples { within: [east, south], fractions, .. }, [constant, linear, square]) =
+            (samples, self.alt);
+        let (upper, lower) = (a + (b - a) * east, c + (d - c) * east);
+        let line = (fractions * square + linear) * fractions + constant;
+        (upper + (lower - upper) * south).below(line) == 0xff
+    }
+
+    /// Whether it clears posts that lie under all of it.
+    #[inline(always)]
+    pub fn clears_all<P: Post>(
+        &self,
+        posts: &Strips<P>,
+        origin: [u32; 2],
+        registers: Registers,
+    ) -> bool {
+        for first in self.eights() {
+            let samples = self.samples(first, origin, registers);
+            if !self.clears(&samples, posts.corners_of(posts.indices(samples.cells))) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Asks for such posts at places spread along it, which on a short one lie in most of its cache
+    /// lines. Their number is fixed, since a loop's end that cannot be predicted costs as much.
+    #[inline(always)]
+    pub fn expect<P: Post>(&self, posts: &Strips<P>, origin: [u32; 2], registers: Registers) {
+        let count = 4 * size_of::<P>();
+        for first in (0..count / 8).map(|eight| 8 * eight) {
+            let fractions = lanes(|lane| ((first + lane) as f32 + 0.5) / count as f32);
+            for cell in posts.indices(self.at(registers.eight(fractions), origin).cells).lanes {
+                posts.expect(cell as u32);
+            }
+        }
+    }
 }

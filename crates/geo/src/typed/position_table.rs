@@ -70,7 +70,7 @@ impl<'de> Visitor<'de> for PositionVisitor {
                 "lon" => map.next_value_seed(Axis::Longitude)?,
                 _ => map.next_value::<Length>()?.0,
             };
-            table.numbers.push((key, value));
+            (table.numbers[table.count], table.count) = ((key, value), table.count + 1);
         }
         table.position().map_err(de::Error::custom)
     }
@@ -80,23 +80,28 @@ impl<'de> Visitor<'de> for PositionVisitor {
 #[derive(Default)]
 struct Table {
     at: Option<LatLon>,
-    numbers: Vec<(&'static str, f64)>,
+    /// No key comes twice, so there is room.
+    numbers: [(&'static str, f64); KEYS.len()],
+    count: usize,
 }
 
 impl Table {
     fn keys(&self) -> impl Iterator<Item = &'static str> {
-        self.at.map(|_| "at").into_iter().chain(self.numbers.iter().map(|(key, _)| *key))
+        self.at
+            .map(|_| "at")
+            .into_iter()
+            .chain(self.numbers[..self.count].iter().map(|(key, _)| *key))
     }
 
     fn get(&self, wanted: &str) -> Option<f64> {
-        self.numbers.iter().find(|(key, _)| *key == wanted).map(|(_, value)| *value)
+        self.numbers[..self.count].iter().find(|(key, _)| *key == wanted).map(|(_, value)| *value)
     }
 
     fn position(&self) -> Result<Position, InputError> {
         let height = self.height()?;
-        let place: Vec<_> = self.keys().filter(|key| !["alt", "agl"].contains(key)).collect();
+        let place = || self.keys().filter(|key| !["alt", "agl"].contains(key));
         let values = ["lat", "lon", "east", "north", "x", "y", "z"].map(|key| self.get(key));
-        match (place.len(), self.at, values) {
+        match (place().count(), self.at, values) {
             (1, Some(at), _) => Ok(Position::new(at, height)),
             (2, _, [Some(lat), Some(lon), ..]) => {
                 Ok(Position::new(coordinates::checked(lat, lon)?, height))
@@ -106,10 +111,10 @@ impl Table {
             }
             (3, _, [.., Some(x), Some(y), Some(z)]) => geocentric(DVec3::new(x, y, z), height),
             _ => Err(InputError::new(
-                match place[..] {
+                match &place().collect::<Vec<_>>()[..] {
                     [] => "this position does not say where it is".to_owned(),
                     [key] => format!("`{key}` alone is not a position"),
-                    _ => format!("`{}` do not make one position", place.join("`, `")),
+                    keys => format!("`{}` do not make one position", keys.join("`, `")),
                 },
                 "give `lat` and `lon`, or `east` and `north`, or `x`, `y` and `z`, or `at`",
             )),

@@ -31,10 +31,7 @@ fn the_island_keeps_its_bay_valley_and_airfield_for_any_seed() {
         assert_eq!(surface.spot(km(-2.5, -12.0)).cover, Cover::Water);
         for (east, north) in [(7.0, -10.7), (7.0, -9.3), (9.0, -10.0), (11.0, -10.7), (11.0, -9.3)]
         {
-            assert_eq!(
-                surface.spot(km(east, north)),
-                Spot { height: 30.0, cover: Cover::Land, ..Spot::default() }
-            );
+            assert_eq!(surface.spot(km(east, north)), Spot::new(30.0, (0.0, 0.0), Cover::Land));
         }
         for (east, north) in [(-2.8, -4.0), (-1.0, -1.5), (2.5, 1.5), (3.5, 5.5), (6.5, 9.5)] {
             let floor = surface.spot(km(east, north));

@@ -97,6 +97,17 @@ fn lines_over_files_with_edges_and_gaps_match_brute_force() {
 }
 
 #[test]
+fn lines_from_one_block_of_a_file_into_the_next_match_brute_force() {
+    let height = |post: usize| {
+        let (x, y) = ((post % 530) as f32, (post / 530) as f32);
+        4000.0 + 12.0 * libm::sinf(x / 7.0) * libm::sinf(y / 9.0)
+    };
+    let heights: Vec<f32> = (0..530 * 530).map(height).collect();
+    let terrain = Tiff::new(LatLon::new(1.0, 10.0), 3e-4, 530, &heights).open();
+    assert_matches_brute_force(&terrain.surface(), 5e3, 3e3, 12.0, 0.3);
+}
+
+#[test]
 fn lines_over_a_users_hills_at_the_pole_match_brute_force() {
     struct Polar;
     impl Terrain for Polar {
@@ -138,7 +149,9 @@ fn a_lookout_places_its_targets_as_the_full_conversion_does() {
                 let position = Geodetic::new(there, low + (high - low) * roll()).to_geocentric();
                 let lookout = Lookout::above(here.to_geocentric(), 3.0);
                 let quick = lookout.target(position, 2.0);
-                assert_eq!(lookout.targets(&[(position, 7); 33], 2.0), [(quick, 7); 33]);
+                let mut targets = Vec::new();
+                lookout.add_targets(&[position; 33], 2.0, &mut targets);
+                assert_eq!(targets, [quick; 33]);
                 let full = SightPoint::above(position, 2.0);
                 assert_eq!(quick.position(), full.position());
                 assert!(quick.geodetic().at.lon.abs() <= 180.0);
@@ -160,11 +173,10 @@ fn many_lines_at_once_give_what_each_does_alone() {
         let on_ground = |at| SightPoint::from(Geodetic::new(at, surface.spot(at).height + 3.0));
         let eye = on_ground(surface.centre());
         let place = |_| surface.centre().destination(360.0 * roll(), libm::pow(8e3, roll().sqrt()));
-        let mut targets: Vec<_> = (0..203).map(place).map(on_ground).zip(0..).collect();
-        let mut expected = targets.clone();
-        expected.retain(|(target, _)| surface.line_of_sight(&eye, target));
-        assert!((20..190).contains(&expected.len()), "{}", expected.len());
-        surface.retain_in_sight(&eye, &mut targets);
-        assert_eq!(targets, expected);
+        let targets: Vec<_> = (0..203).map(place).map(on_ground).collect();
+        let expected: Vec<_> =
+            targets.iter().map(|target| surface.line_of_sight(&eye, target)).collect();
+        assert!((20..190).contains(&expected.iter().filter(|is_clear| **is_clear).count()));
+        assert_eq!(surface.lines_of_sight(targets.chunks(7).map(|some| (&eye, some))), expected);
     }
 }

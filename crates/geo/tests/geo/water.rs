@@ -33,7 +33,7 @@ fn cover_and_height(surface: &Surface, lat: f64, lon: f64) -> (Cover, f64) {
 #[test]
 fn ground_at_or_below_the_water_level_is_level_water() {
     let surface = ramp().with_water_level(50.0);
-    let water = Spot { height: 50.0, cover: Cover::Water, ..Spot::default() };
+    let water = Spot::new(50.0, (0.0, 0.0), Cover::Water);
     assert_eq!(surface.spot(LatLon::new(-1.0, 0.0)), water);
     assert_eq!(surface.spot(LatLon::new(0.5, 0.0)), water);
     assert_eq!(cover_and_height(&surface, 1.0, 0.0), (Cover::Land, 100.0));

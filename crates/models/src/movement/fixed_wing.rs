@@ -90,7 +90,7 @@ fn land(leg: &Leg, limits: &Limits, object: &mut Tick<'_>) {
     if let Some(demand) = object.scratch_mut::<Demand>() {
         // The altitude lags its demand, which therefore looks ahead.
         let ahead = fix.remaining - me.speed() * super::flight::LEVELLING_TIME;
-        demand.altitude = leg.altitude().unwrap_or_default() + ahead * GLIDE_SLOPE
+        demand.alt = leg.altitude().unwrap_or_default() + ahead * GLIDE_SLOPE
             - if is_down { 50.0 } else { 0.0 };
     }
     if is_down && me.speed() < 0.01 {
@@ -206,7 +206,7 @@ impl Behaviour for Actuator {
             let wanted_bank =
                 libm::atan(speed * wanted_rate / GRAVITY).clamp(-most_bank, most_bank);
             flight.bank = approach(flight.bank, wanted_bank, roll, roll);
-            flight.climb_towards(demand.altitude, settings.climb_rate.0.min(STEEPEST * speed), dt);
+            flight.climb_towards(demand.alt, settings.climb_rate.0.min(STEEPEST * speed), dt);
             flight.climb = flight.climb.clamp(-STEEPEST * speed, STEEPEST * speed);
             flight.level_speed = (speed * speed - flight.climb * flight.climb).sqrt();
             flight.pitch = libm::atan2(flight.climb, flight.level_speed);

@@ -84,7 +84,7 @@ impl Flight {
         let placed = libm::hypot(self.level_speed, self.climb);
         let rise = if placed > 0.0 && !self.grounded { self.climb / placed } else { 0.0 };
         (self.level_speed, self.climb) = (speed * (1.0 - rise * rise).sqrt(), speed * rise);
-        object.scratch::<Demand>()?.altitude = self.altitude;
+        object.scratch::<Demand>()?.alt = self.altitude;
         *object.kinematics_mut() = self.pose();
         Ok(())
     }
@@ -190,7 +190,7 @@ impl Flight {
 pub(super) fn cleared_demand(right: DVec3, object: &Tick<'_>) -> Demand {
     let mut demand: Demand = object.scratch().copied().unwrap_or_default();
     let Floor { altitude, relief } = object.scratch().copied().unwrap_or_default();
-    demand.altitude = altitude.map_or(demand.altitude, |floor| floor.max(demand.altitude));
+    demand.alt = altitude.map_or(demand.alt, |floor| floor.max(demand.alt));
     match relief {
         Some(Relief::Circle(side)) => demand.direction = right * side,
         Some(Relief::SlowTo(speed)) => demand.speed = demand.speed.min(speed),
@@ -221,13 +221,13 @@ pub(super) fn demand_altitude(
     let (altitude, grounded) = height_of(object);
     let Some(demand) = object.scratch_mut::<Demand>() else { return (0.0, grounded) };
     match leg.altitude() {
-        Some(wanted) => demand.altitude = wanted,
-        None if grounded && demand.altitude <= altitude + TOUCHING => {
-            demand.altitude = altitude + take_off_height.0
+        Some(wanted) => demand.alt = wanted,
+        None if grounded && demand.alt <= altitude + TOUCHING => {
+            demand.alt = altitude + take_off_height.0
         }
         None => {}
     }
-    let gap = demand.altitude - altitude;
+    let gap = demand.alt - altitude;
     let is_kept_up = object.scratch::<Floor>().is_some_and(|floor| floor.altitude.is_some());
     (if grounded || is_kept_up { gap.max(0.0) } else { gap }, grounded)
 }

@@ -147,7 +147,7 @@ impl Behaviour for Actuator {
         let speed =
             approach(before, demand.speed.max(0.0).min(settings.max_speed.0), change, change);
         flight.level_speed = speed;
-        flight.climb_towards(demand.altitude, settings.climb_rate.0, dt);
+        flight.climb_towards(demand.alt, settings.climb_rate.0, dt);
 
         let most_rate = settings.turn_rate.0.to_radians().min(settings.turn_acceleration() / speed);
         let heading_time = HEADING_TIME.max(dt);

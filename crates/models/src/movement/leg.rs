@@ -7,13 +7,15 @@ use serde::{Deserialize, Serialize};
 use theatrum_geo::wgs84::MEAN_RADIUS;
 use theatrum_geo::{DVec3, normal_at, numbers};
 
+use crate::maybe::Maybe;
+
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Leg {
     end: DVec3,
     /// The great circle's pole, to the left of the way.
     pole: DVec3,
-    altitude: Option<f64>,
-    speed: Option<f64>,
+    altitude: Maybe,
+    speed: Maybe,
     /// `None` where the journey ends.
     corner: Option<Corner>,
 }
@@ -82,7 +84,13 @@ fn pole_of(from: DVec3, to: DVec3) -> DVec3 {
 
 impl Leg {
     pub fn new(from: DVec3, end: DVec3, altitude: Option<f64>, speed: Option<f64>) -> Self {
-        Self { end, pole: pole_of(from, end), altitude, speed, corner: None }
+        Self {
+            end,
+            pole: pole_of(from, end),
+            altitude: altitude.into(),
+            speed: speed.into(),
+            corner: None,
+        }
     }
 
     /// Makes the leg end in a turn, with `beyond` metres of the journey still to go from there.
@@ -118,12 +126,12 @@ impl Leg {
     }
 
     pub fn altitude(&self) -> Option<f64> {
-        self.altitude
+        self.altitude.get()
     }
 
     #[inline]
     pub(super) fn speed(&self) -> Option<f64> {
-        self.speed
+        self.speed.get()
     }
 
     #[inline]
@@ -133,7 +141,12 @@ impl Leg {
 
     #[inline(always)]
     pub fn fix(&self, position: DVec3) -> Fix {
-        let up = normal_at(position);
+        self.fix_at(normal_at(position))
+    }
+
+    /// The same for the normal under the mover.
+    #[inline(always)]
+    pub fn fix_at(&self, up: DVec3) -> Fix {
         let (along, to_end) = (self.pole.cross(up), (self.end - up) * MEAN_RADIUS);
         let distance = to_end.length();
         // From far round the Earth the end lies below the mover, not ahead of it.

@@ -39,5 +39,5 @@ pub(super) fn obey(controls: &Controls, limits: &Limits, lag: Option<f64>, objec
     demand.direction =
         if rate == 0.0 { DVec3::ZERO } else { nose * cosine + nose.cross(up) * sine };
     demand.speed = is_powered * controls.throttle * (1.0 - controls.brake) * limits.fastest();
-    demand.altitude = altitude.unwrap_or(demand.altitude);
+    demand.alt = altitude.unwrap_or(demand.alt);
 }

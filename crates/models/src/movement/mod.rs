@@ -31,13 +31,6 @@ pub(crate) const GRAVITY: f64 = 9.806_65;
 
 /// For fewer rows than this, clearing a batch costs more than it saves.
 const FEW: usize = 8;
-/// A page is seldom in the cache, so its rows are asked for this many early.
-const LOOK_AHEAD: usize = theatrum_geo::batch::BATCH;
-
-#[inline(always)]
-fn look_ahead<T>(column: &[T], row: usize) {
-    column.get(row + LOOK_AHEAD).into_iter().for_each(theatrum_geo::prefetch);
-}
 
 fn tick_each<B: Behaviour>(parts: &mut [Part<B>], page: &mut Page<'_>) {
     for row in page.due() {
@@ -67,6 +60,24 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), Error> {
         .described_behaviour::<fixed_wing::Actuator>("fixed-wing-actuator")?
         .described_behaviour::<helicopter::Actuator>("helicopter-actuator")
         .map(drop)
+}
+
+/// `min` and `max` in one instruction each, for a number that is not NaN.
+trait Bounded {
+    fn at_most(self, most: f64) -> f64;
+    fn at_least(self, least: f64) -> f64;
+}
+
+impl Bounded for f64 {
+    #[inline(always)]
+    fn at_most(self, most: f64) -> f64 {
+        if most < self { most } else { self }
+    }
+
+    #[inline(always)]
+    fn at_least(self, least: f64) -> f64 {
+        if least > self { least } else { self }
+    }
 }
 
 /// `value`, moved towards `target` by at most `down` or `up`.

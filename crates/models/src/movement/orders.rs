@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use theatrum_core::{Fault, Init, Kinematics, Message, Placed, Reply, Tick};
 use theatrum_geo::{DVec3, normal_at};
 
-use super::{Leg, manual};
+use super::{Bounded, Leg, manual};
 use crate::Controls;
 
 /// What the task manager asks of the controller.
@@ -90,7 +90,7 @@ pub struct Demand {
     /// Metres a second.
     pub speed: f64,
     /// Metres above sea level, for aircraft.
-    pub altitude: f64,
+    pub alt: f64,
 }
 
 impl Demand {
@@ -146,8 +146,8 @@ impl Limits {
     #[inline]
     pub fn speed_for(&self, leg: &Leg) -> f64 {
         let asked = leg.speed().filter(|_| !self.is_speed_set).unwrap_or(self.usual_speed);
-        let paced = if self.pace > 0.0 { asked.min(self.pace.into()) } else { asked };
-        paced.max(self.min_speed).min(self.max_speed) * f64::from(1.0 - self.hindrance)
+        let paced = if self.pace > 0.0 { asked.at_most(self.pace.into()) } else { asked };
+        paced.at_least(self.min_speed).at_most(self.max_speed) * f64::from(1.0 - self.hindrance)
     }
 
     /// At full throttle.

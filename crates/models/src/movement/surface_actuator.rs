@@ -7,16 +7,16 @@ use serde::{Deserialize, Serialize};
 use theatrum_core::{
     Behaviour, EventKind, Fault, Init, Kinematics, Message, Page, Part, Reply, Tick,
 };
-use theatrum_geo::{
-    Acceleration, Cover, DVec3, LatLon, Speed, Spot, Surface, TurnRate, geoid_height,
-};
+use theatrum_geo::{Acceleration, Cover, DVec3, Speed, Spot, Surface, TurnRate, geoid_height};
 
 use super::course::{Course, fingerprint};
 use super::orders::{Obstacle, wake_if_placed};
-use super::stride::{Footing, Pose, Start, Stride};
-use super::{Demand, FEW, Progress, approach, look_ahead, tick_each};
+use super::stride::{Lie, Pose, Start, Steps};
+use super::{Bounded, Demand, FEW, Progress, tick_each};
 use crate::checks;
-use theatrum_geo::batch::{BATCH, Batch};
+use theatrum_geo::batch::BATCH;
+use theatrum_geo::look_ahead;
+use theatrum_geo::wide::widely;
 
 /// What a surface mover moves on.
 pub(super) trait Gear: Default + Send + Sync + 'static {
@@ -76,25 +76,44 @@ pub(super) struct SurfaceActuator<G> {
 #[derive(Clone, Copy)]
 enum Sequel {
     Rest,
-    Blocked,
+    Barred,
     OffTheEdge,
+}
+
+impl Sequel {
+    #[inline(always)]
+    fn of<G: Gear>(start: &Start, ground: &Spot) -> Option<Self> {
+        if ground.cover == G::BARRED {
+            Some(Self::Barred)
+        } else if ground.cover == Cover::Open && ground.height == 0.0 && start.altitude > 5.0 {
+            Some(Self::OffTheEdge)
+        } else {
+            (start.at_ease && start.speed == 0.0).then_some(Self::Rest)
+        }
+    }
 }
 
 impl<G: Gear> SurfaceActuator<G> {
     /// Takes up from wherever the object is, if something else has moved it.
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, kinematics: &Kinematics, surface: &Surface) {
         if fingerprint(kinematics) != self.fingerprint {
-            (self.course, self.speed) = (Course::of(kinematics), kinematics.speed());
-            self.stand_on(surface.spot(self.course.at));
+            self.take_up(kinematics, surface);
         }
     }
 
-    #[inline]
+    #[cold]
+    fn take_up(&mut self, kinematics: &Kinematics, surface: &Surface) {
+        (self.course, self.speed) = (Course::of(kinematics), kinematics.speed());
+        self.stand_on(surface.spot(self.course.at));
+    }
+
+    #[inline(always)]
     fn start(&self, settings: &Settings, demand: &Demand, dt: f64) -> Start {
-        let wanted = demand.speed.max(0.0).min(settings.max_speed.0);
+        let wanted = demand.speed.max(0.0).at_most(settings.max_speed.0);
         let (down, up) = (settings.braking.0 * dt, settings.acceleration.0 * dt);
-        let (mut speed, (sine, cosine)) = (approach(self.speed, wanted, down, up), self.incline);
+        let (mut speed, (sine, cosine)) =
+            (wanted.at_least(self.speed - down).at_most(self.speed + up), self.incline);
         if let Some(Speed(most)) = settings.climb_rate.filter(|most| speed * sine > most.0) {
             speed = most / sine;
         }
@@ -109,38 +128,16 @@ impl<G: Gear> SurfaceActuator<G> {
         }
     }
 
-    /// Takes the step if the ground there allows it. Either way, `ground` is then that under it.
-    #[inline(always)]
-    fn land(
-        &mut self,
-        (start, stride): (Start, Stride),
-        ground: &mut Spot,
-        surface: &Surface,
-    ) -> Option<Sequel> {
-        if ground.cover == G::BARRED {
-            (self.course.forward, self.speed) = (stride.forward, 0.0);
-            *ground = surface.spot(self.course.at);
-            let sequel = if start.at_ease { Sequel::Rest } else { Sequel::Blocked };
-            return stride.facing.then_some(sequel);
-        }
-        let fell = ground.cover == Cover::Open && ground.height == 0.0 && self.altitude > 5.0;
-        let rests = start.at_ease && start.speed == 0.0;
-        (self.course, self.speed) = (stride.next, start.speed);
-        if fell { Some(Sequel::OffTheEdge) } else { rests.then_some(Sequel::Rest) }
-    }
-
-    fn follow_up(sequel: Sequel, object: &mut Tick<'_>) {
+    fn follow_up(sequel: Sequel, start: &Start, object: &mut Tick<'_>) {
         match sequel {
-            Sequel::Rest => object.sleep(),
-            Sequel::Blocked => {
-                Progress::Blocked(if G::BARRED == Cover::Water {
-                    Obstacle::Water
-                } else {
-                    Obstacle::Land
-                })
-                .report(object);
+            Sequel::Barred if !start.ends_facing() => {}
+            Sequel::Barred if !start.at_ease => {
+                let obstacle =
+                    if G::BARRED == Cover::Water { Obstacle::Water } else { Obstacle::Land };
+                Progress::Blocked(obstacle).report(object);
                 object.sleep();
             }
+            Sequel::Barred | Sequel::Rest => object.sleep(),
             Sequel::OffTheEdge => {
                 let warning = "has gone over the edge of the terrain, down to sea level; add the next elevation file";
                 object.report(EventKind::WARNING).reason(warning);
@@ -148,21 +145,17 @@ impl<G: Gear> SurfaceActuator<G> {
         }
     }
 
-    #[inline]
-    fn footing(&self, ground: Spot) -> Footing {
-        let Self { course, speed, .. } = *self;
-        Footing { course, speed, ground, geoid_height: geoid_height(course.at) }
-    }
-
-    #[inline]
-    fn assume(&mut self, pose: &Pose, ground: &Spot) -> Kinematics {
+    #[inline(always)]
+    fn assume(&mut self, lie: &Lie, pose: &Pose, ground: &Spot) -> Kinematics {
         (self.altitude, self.incline, self.fingerprint) =
-            (ground.height, pose.incline, pose.fingerprint);
+            (ground.height, lie.incline, pose.fingerprint);
         pose.kinematics
     }
 
     fn stand_on(&mut self, ground: Spot) -> Kinematics {
-        self.assume(&self.footing(ground).pose(G::TILTS), &ground)
+        let (course, height) = (self.course, ground.height + geoid_height(self.course.at));
+        let lie = Lie::new(course, course.uphill(&ground), G::TILTS);
+        self.assume(&lie, &lie.pose(course, height, self.speed, G::TILTS), &ground)
     }
 
     fn warn_of_wrong_side(object: &mut Init<'_>) {
@@ -220,74 +213,73 @@ impl<G: Gear> Behaviour for SurfaceActuator<G> {
         object.latest().into_iter().for_each(|latest| self.follow(latest, surface));
         let demand = object.scratch().copied().unwrap_or_default();
         let start = self.start(settings, &demand, object.dt());
-        let stride = start.stride().placed();
-        let mut ground = surface.spot(stride.next.at);
-        let sequel = self.land((start, stride), &mut ground, surface);
+        let forward = start.turn();
+        let next = start.stride(forward, start.advance(forward)).placed();
+        let mut ground = surface.spot(next.at);
+        let sequel = Sequel::of::<G>(&start, &ground);
+        if matches!(sequel, Some(Sequel::Barred)) {
+            (self.course.forward, self.speed, ground) =
+                (forward, 0.0, surface.spot(self.course.at));
+        } else {
+            (self.course, self.speed) = (next, start.speed);
+        }
         *object.write_kinematics() = self.stand_on(ground);
         if let Some(sequel) = sequel {
-            Self::follow_up(sequel, object);
+            Self::follow_up(sequel, &start, object);
         }
     }
 
     /// The same steps as `tick`, each as its own loop. The arithmetic then takes several rows at
-    /// once, and the reads of the terrain overlap.
+    /// once, and the reads of the terrain overlap. A step with a sequel is left to `tick`.
     fn tick_page(parts: &mut [Part<Self>], page: &mut Page<'_>) {
         if page.due().len() < FEW {
             return tick_each(parts, page);
         }
+        widely(
+            #[inline(always)]
+            |_| Self::step_in_batches(parts, page),
+        );
+    }
+}
+
+impl<G: Gear> SurfaceActuator<G> {
+    #[inline(always)]
+    fn step_in_batches(parts: &mut [Part<Self>], page: &mut Page<'_>) {
         let (surface, dt) = (page.world().surface(), page.world().dt());
-        let (mut due, mut rows) = (page.due(), [0; BATCH]);
-        let (mut starts, mut strides) =
-            (Batch::<Start, 16>::default(), Batch::<Stride, 13>::default());
-        let (mut places, mut grounds) = ([LatLon::default(); BATCH], [Spot::default(); BATCH]);
-        let (mut footings, mut poses) =
-            (Batch::<Footing, 13>::default(), Batch::<Pose, 13>::default());
-        let mut sequels = [None; BATCH];
+        let (mut due, mut rows, mut eventful) = (page.due(), [0; BATCH], Vec::new());
+        let mut steps = Steps::default();
         while let rows @ [_, ..] = due.take_into(&mut rows) {
-            let count = rows.len();
             let Some(kinematics) = page.writer::<Kinematics>() else { return };
-            rows.iter()
-                .for_each(|&row| parts[row].split().0.follow(kinematics.latest(row), surface));
+            for &row in rows {
+                look_ahead(parts, row);
+                parts[row].split().0.follow(kinematics.latest(row), surface);
+            }
             let Some(demands) = page.scratch::<Demand>() else { return };
             for (index, &row) in rows.iter().enumerate() {
-                let (mover, settings) = parts[row].split();
-                starts.set(index, mover.start(settings, &demands[row], dt));
+                let (mover, settings) = parts[row].get();
+                steps.starts.set(index, mover.start(settings, &demands[row], dt));
             }
-            strides.fill(
-                count,
-                #[inline(always)]
-                |index| starts.get(index).stride(),
-            );
-
-            for (index, place) in places[..count].iter_mut().enumerate() {
-                if !strides.get(index).is_placed {
-                    strides.set(index, strides.get(index).placed());
-                }
-                *place = strides.get(index).next.at;
-            }
-            surface.spots(&places[..count], &mut grounds[..count]);
-            for (index, &row) in rows.iter().enumerate() {
-                look_ahead(parts, row);
-                let (mover, step) = (parts[row].split().0, (starts.get(index), strides.get(index)));
-                sequels[index] = mover.land(step, &mut grounds[index], surface);
-                footings.set(index, mover.footing(grounds[index]));
-            }
-            poses.fill(
-                count,
-                #[inline(always)]
-                |index| footings.get(index).pose(G::TILTS),
-            );
+            steps.take::<G>(rows.len(), surface);
 
             let Some(mut kinematics) = page.writer::<Kinematics>() else { return };
-            for (index, &row) in rows.iter().enumerate() {
-                kinematics
-                    .set(row, parts[row].split().0.assume(&poses.get(index), &grounds[index]));
-            }
-            for (&row, sequel) in rows.iter().zip(&sequels) {
-                if let Some(sequel) = sequel {
-                    Self::follow_up(*sequel, &mut page.object(row));
-                }
-            }
+            kinematics.set_each(
+                rows,
+                #[inline(always)]
+                |index, latest| {
+                    let (start, ground) = (steps.starts.get(index), &steps.grounds[index]);
+                    if Sequel::of::<G>(&start, ground).is_some() {
+                        eventful.push(rows[index]);
+                        return *latest;
+                    }
+                    let mover = parts[rows[index]].split().0;
+                    (mover.course, mover.speed) = (steps.strides.get(index).course, start.speed);
+                    mover.assume(&steps.lies.get(index), &steps.poses.get(index), ground)
+                },
+            );
+        }
+        for row in eventful {
+            let (mover, settings) = parts[row].split();
+            mover.tick(settings, &mut page.object(row));
         }
     }
 }

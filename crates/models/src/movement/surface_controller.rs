@@ -6,13 +6,15 @@ use glam::BVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use theatrum_core::{Behaviour, Fault, Init, Kinematics, Page, Part, Tick};
-use theatrum_geo::{DVec3, Length, numbers};
+use theatrum_geo::{DVec3, Length, fill, normal_at, numbers};
 
 use super::leg::Corner;
 use super::orders::{Goal, Limits, await_goal, briefing};
-use super::{Demand, FEW, Leg, Progress, look_ahead, tick_each};
+use super::{Bounded, Demand, FEW, Leg, Progress, tick_each};
 use crate::checks;
 use theatrum_geo::batch::{BATCH, Batch};
+use theatrum_geo::look_ahead;
+use theatrum_geo::wide::widely;
 
 /// The share of the actuator's braking that is planned on. The rest absorbs errors.
 const PLANNED_BRAKING: f64 = 0.8;
@@ -51,7 +53,8 @@ impl Steering {
         me: &Kinematics,
         dt: f64,
     ) -> (DVec3, f64, bool) {
-        Case::new(self, leg, limits, me).answer(dt)
+        let case = Case::new(self, leg, limits, me);
+        case.answer(normal_at(me.position), case.bend(), dt)
     }
 }
 
@@ -67,6 +70,17 @@ struct Case {
     me: Kinematics,
 }
 
+/// How the leg's corner is to be taken.
+#[derive(Clone, Copy, Default)]
+struct Bend {
+    /// Of a turn at the leg's own speed.
+    radius: f64,
+    /// Metres before the corner at which the turn begins.
+    lead: f64,
+    speed: f64,
+}
+
+numbers!(Bend: radius, lead, speed);
 numbers!(Steering: arrival, corner_cut, turn_radius);
 numbers!(Limits: braking, turn_rate, turn_acceleration);
 numbers!(Case: steering, leg, corner, has_corner, limits, speed, me);
@@ -78,13 +92,26 @@ impl Case {
         Self { steering, leg, corner, has_corner, limits, speed: limits.speed_for(&leg), me }
     }
 
+    #[inline(always)]
+    fn bend(&self) -> Bend {
+        let (radius, Steering { corner_cut, turn_radius, .. }) =
+            (self.limits.turn_radius(self.speed), self.steering);
+        let corner_radius =
+            self.corner.widest_radius(corner_cut.0).at_least(turn_radius.0).at_most(radius);
+        Bend {
+            radius,
+            lead: self.corner.lead(corner_radius),
+            speed: self.limits.speed_for_radius(corner_radius),
+        }
+    }
+
     /// It works out the answers for a corner and for an end, and then chooses.
     #[inline(always)]
-    fn answer(&self, dt: f64) -> (DVec3, f64, bool) {
+    fn answer(&self, up: DVec3, bend: Bend, dt: f64) -> (DVec3, f64, bool) {
         let Self { steering, leg, corner, has_corner, limits, speed, me } = self;
-        let Steering { arrival: Length(arrival), corner_cut, turn_radius } = *steering;
-        let (fix, radius) = (leg.fix(me.position), limits.turn_radius(*speed));
-        let look_ahead = (0.5 * radius).max(2.0 * speed * dt).max(arrival);
+        let Steering { arrival: Length(arrival), turn_radius, .. } = *steering;
+        let fix = leg.fix_at(up);
+        let look_ahead = (0.5 * bend.radius).at_least(2.0 * speed * dt).at_least(arrival);
         let braking = PLANNED_BRAKING * limits.braking;
         // The speed from which it can still slow to `end_speed` in this distance, a frame late.
         let slowing = |end_speed: f64, distance: f64| {
@@ -92,13 +119,12 @@ impl Case {
             ((lag + end_speed) * (lag + end_speed) + 2.0 * braking * distance.max(0.0)).sqrt() - lag
         };
 
-        let corner_radius = corner.widest_radius(corner_cut.0).max(turn_radius.0).min(radius);
-        let lead = corner.lead(corner_radius).max(speed * dt);
-        let cornering = slowing(limits.speed_for_radius(corner_radius), fix.remaining - lead);
-        let speed = choose(*has_corner, speed.min(cornering), *speed);
+        let lead = bend.lead.at_least(speed * dt);
+        let cornering = slowing(bend.speed, fix.remaining - lead);
+        let speed = choose(*has_corner, speed.at_most(cornering), *speed);
         let may_overrun = !has_corner | (corner.beyond() * 2.0 * braking < speed * speed);
         let speed =
-            choose(may_overrun, speed.min(slowing(0.0, fix.distance + corner.beyond())), speed);
+            choose(may_overrun, speed.at_most(slowing(0.0, fix.distance + corner.beyond())), speed);
 
         let turns = (fix.remaining <= lead) & (fix.distance <= lead + 2.0 * look_ahead);
         // One that sweeps past its destination has not arrived.
@@ -114,8 +140,8 @@ impl Case {
         let faces_away = facing * facing.abs()
             < COS_FACING * COS_FACING * direction.length_squared() * nose.length_squared();
         // A turn of less than half the distance cannot circle the end for ever.
-        let turning = limits.speed_for_radius(turn_radius.0.min(0.4 * fix.distance));
-        (direction, choose(faces_away, speed.min(turning), speed), has_arrived)
+        let turning = limits.speed_for_radius(turn_radius.0.at_most(0.4 * fix.distance));
+        (direction, choose(faces_away, speed.at_most(turning), speed), has_arrived)
     }
 }
 
@@ -153,9 +179,20 @@ impl Behaviour for SurfaceController {
         if page.due().len() < FEW {
             return tick_each(parts, page);
         }
+        widely(
+            #[inline(always)]
+            |_| Self::steer_in_batches(parts, page),
+        );
+    }
+}
+
+impl SurfaceController {
+    #[inline(always)]
+    fn steer_in_batches(parts: &[Part<Self>], page: &mut Page<'_>) {
         let (kinematics, dt, mut due) = (page.kinematics(), page.world().dt(), page.due());
         let (mut rows, mut steered, mut others) = ([0; BATCH], [0; BATCH], Vec::new());
         let (mut cases, mut answers) = (Batch::<Case, 28>::default(), Batch::<_, 5>::default());
+        let (mut ups, mut bends) = (Batch::<DVec3, 3>::default(), Batch::<Bend, 3>::default());
         while let rows @ [_, ..] = due.take_into(&mut rows) {
             let goals = page.scratch::<Goal>().unwrap_or_default();
             let (limits, mut count) = (page.scratch::<Limits>().unwrap_or_default(), 0);
@@ -164,22 +201,24 @@ impl Behaviour for SurfaceController {
                 look_ahead(limits, row);
                 look_ahead(kinematics, row);
                 if let (Some(Goal::Travel(leg)), Some(limits)) = (goals.get(row), limits.get(row)) {
-                    cases
-                        .set(count, Case::new(parts[row].split().1, leg, limits, &kinematics[row]));
+                    cases.set(count, Case::new(parts[row].get().1, leg, limits, &kinematics[row]));
                     (steered[count], count) = (row, count + 1);
                 } else {
                     others.push(row);
                 }
             }
-            answers.fill(
-                count,
-                #[inline(always)]
-                |index| cases.get(index).answer(dt),
-            );
+            fill!(ups, count, |index| normal_at(cases.get(index).me.position));
+            fill!(bends, count, |index| cases.get(index).bend());
+            fill!(answers, count, |index| cases.get(index).answer(
+                ups.get(index),
+                bends.get(index),
+                dt
+            ));
 
             let answered = || (0..count).map(|index| (steered[index], answers.get(index)));
             if let Some(demands) = page.scratch_mut::<Demand>(&steered[..count]) {
                 for (row, (direction, speed, _)) in answered() {
+                    look_ahead(demands, row);
                     (demands[row].direction, demands[row].speed) = (direction, speed);
                 }
             }
@@ -188,7 +227,7 @@ impl Behaviour for SurfaceController {
             }
         }
         for row in others {
-            Self.tick(parts[row].split().1, &mut page.object(row));
+            Self.tick(parts[row].get().1, &mut page.object(row));
         }
     }
 }

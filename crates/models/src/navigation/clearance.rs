@@ -66,7 +66,7 @@ fn floor(clearance: f64, object: &Tick<'_>) -> Option<Floor> {
         Goal::Hold if airworthy.hovers || is_grounded => return None,
         Goal::Hold | Goal::None => None,
     };
-    let lowest = demand.altitude.min(altitude);
+    let lowest = demand.alt.min(altitude);
     let headroom = surface.terrain().highest().max(surface.water_level()) + clearance - lowest;
     if headroom < clearance - LOWEST || (is_grounded && leg.is_none()) {
         return None;
@@ -117,7 +117,7 @@ fn floor(clearance: f64, object: &Tick<'_>) -> Option<Floor> {
             .iter()
             .zip(&samples)
             .map(|(height, (_, distance))| (*height, *distance))
-            .filter(|(height, _)| height + LOWEST > demand.altitude)
+            .filter(|(height, _)| height + LOWEST > demand.alt)
     };
     let needed = |margin: f64, share: f64| {
         high()
@@ -160,7 +160,7 @@ fn floor(clearance: f64, object: &Tick<'_>) -> Option<Floor> {
     // While it is short of height, it climbs as fast as it can.
     let floor =
         if relief.is_some() { floor.max(altitude + 4.0 * airworthy.climb_rate) } else { floor };
-    (floor > demand.altitude).then_some(Floor { altitude: Some(floor), relief })
+    (floor > demand.alt).then_some(Floor { altitude: Some(floor), relief })
 }
 
 fn circle(centre: DVec3, radius: f64, nose: DVec3, up: DVec3) -> impl Iterator<Item = DVec3> {

@@ -235,7 +235,7 @@ impl Search {
         } else if graph.nodes.len() > MOST_NODES {
             let area = MOST_NODES as f64 * self.cell * self.cell / 1e6;
             return Some(Err(format!(
-                "No path was found in a search of {area:.0} square kilometres"
+                "No path was found in a search of {area:.0} square kilometres; give a route, or nearer goals"
             )
             .into()));
         }

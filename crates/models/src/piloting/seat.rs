@@ -81,7 +81,7 @@ impl Seat {
     /// Leaves it holding where it is, until a task says otherwise.
     pub fn vacate(object: &mut Tick<'_>) {
         let (altitude, _) = height_of(object);
-        object.scratch_mut::<Demand>().into_iter().for_each(|demand| demand.altitude = altitude);
+        object.scratch_mut::<Demand>().into_iter().for_each(|demand| demand.alt = altitude);
         put(Goal::Hold, object);
         put(FireControl::default(), object);
         object.remove_component::<Controls>(0).expect("the models register their own components");

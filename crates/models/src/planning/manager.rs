@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use theatrum_core::{
     Afterwards, Behaviour, Damage, Fault, Fired, Init, Message, NewPlan, NewTask, Reply, Tick,
     Watch,
 };
+use thin_vec::ThinVec;
 
 use super::condition::Mood;
 use super::program::{Op, Trigger};
@@ -16,10 +18,12 @@ use crate::Reason;
 use crate::movement::Halt;
 use crate::tasks::Job;
 
+type Threads = SmallVec<[Thread; 1]>;
+
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct PlanManager {
     /// In the order of their layers. Only the last goes on.
-    threads: Vec<Thread>,
+    threads: Threads,
     /// Most plans have none of this.
     more: Option<Box<More>>,
 }
@@ -57,7 +61,13 @@ impl Behaviour for PlanManager {
     fn receive(&mut self, _: &(), message: &Message<'_>) -> Result<Reply, Fault> {
         let context = Context { world: message.world(), doer: Some(message.receiver()) };
         let instruction = if let Some(NewPlan(plan)) = message.body() {
-            Instruction::Plan(Program::read(plan, context)?)
+            let program = Program::read(plan, context)?;
+            // With nothing to replace or to watch, it need not wait. Queueing all of a start's plans would leave holes in the heap.
+            if self.threads.is_empty() && self.more.is_none() && program.triggers.is_empty() {
+                self.threads.push(Thread::new(Layer::Plan, program.ops, None, None));
+                return Ok(Reply::Taken);
+            }
+            Instruction::Plan(program)
         } else if let Some(NewTask { steps, then, .. }) = message.body() {
             Instruction::Task(Program::read_interruption(steps, context)?, *then)
         } else if let Some(order) = message.body::<Order>() {
@@ -83,12 +93,12 @@ impl Behaviour for PlanManager {
         object.sleep();
         let mut turn = Turn {
             threads: &mut self.threads,
-            directives: Vec::new(),
+            directives: ThinVec::new(),
             object,
             has_uncovered: false,
         };
         turn.note_ended_task();
-        let mut more = self.more.take().unwrap_or_default();
+        let mut more = self.more.take().map(|more| *more).unwrap_or_default();
         std::mem::take(&mut more.inbox)
             .into_iter()
             .for_each(|instruction| turn.take_up(instruction, &mut more.reactions));
@@ -98,14 +108,14 @@ impl Behaviour for PlanManager {
         turn.end_overdue_tasks();
         turn.go_on(&mut more.reactions);
         turn.hand_over();
-        self.more = Some(more).filter(|more| !more.reactions.is_empty());
+        self.more = (!more.reactions.is_empty()).then(|| more.into());
     }
 }
 
 /// One tick's work.
 struct Turn<'a, 'b> {
-    threads: &'a mut Vec<Thread>,
-    directives: Vec<Directive>,
+    threads: &'a mut Threads,
+    directives: ThinVec<Directive>,
     object: &'a mut Tick<'b>,
     /// Whether a thread has gone, so that one below it may go on.
     has_uncovered: bool,

@@ -16,6 +16,7 @@ pub(crate) use program::{CONTROLS, Program};
 pub(crate) use schema::Plan;
 use serde::{Deserialize, Serialize};
 use theatrum_core::{Error, Handle, Registry, Role};
+use thin_vec::ThinVec;
 pub(crate) use written_condition::Written as WrittenCondition;
 
 use crate::Reason;
@@ -33,7 +34,7 @@ pub(crate) enum Layer {
 /// The scratch through which the plan manager and the task manager take turns.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Assignment {
-    pub directives: Vec<Directive>,
+    pub directives: ThinVec<Directive>,
     /// A task that has ended of itself, with why if it failed.
     pub ended: Option<Box<(Layer, Option<Reason>)>>,
 }

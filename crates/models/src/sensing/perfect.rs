@@ -1,9 +1,13 @@
 //! A sensor that sees every entity within its range and field of view that is not hidden, with no element
 //! of chance.
 
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use theatrum_core::{Behaviour, Fault, Force, Handle, Init, Region, Tick};
+use theatrum_core::{
+    Behaviour, Fault, Force, Handle, Init, Object, Page, Part, Region, Tick, WorldView,
+};
 use theatrum_geo::prefetch;
 use theatrum_geo::{Angle, Length, Lookout, Seconds};
 
@@ -69,37 +73,112 @@ impl Behaviour for Sensor {
     }
 
     fn tick(&mut self, settings: &Settings, object: &mut Tick<'_>) {
-        let known = object.me().instance::<Contacts>(self.contacts_instance);
-        known.into_iter().for_each(|known| prefetch(known.handles()));
-        let seen = if object.me().is_destroyed() { Vec::new() } else { scan(settings, object) };
-        conclude_scan(self.contacts_instance, &seen, true, object);
+        let mut scans = Scans::new(object.world());
+        scans.begin(object.me(), settings, self.contacts_instance);
+        scans.finish(|_, instance, seen| conclude_scan(instance, seen, true, object));
+    }
+
+    /// Several scans go through each step together, so that their reads of memory overlap.
+    fn tick_page(parts: &mut [Part<Self>], page: &mut Page<'_>) {
+        let (parts, mut due, mut rows) = (&*parts, page.due(), Vec::with_capacity(16));
+        for row in due {
+            prefetch(&parts[row]);
+            page.me(row).expect_whole();
+        }
+        while due.len() > 0 {
+            let mut scans = Scans::new(page.world());
+            rows.clear();
+            while scans.near.len() < MOST_TARGETS
+                && let Some(row) = due.next()
+            {
+                let (sensor, settings) = parts[row].get();
+                scans.begin(page.me(row), settings, sensor.contacts_instance);
+                rows.push(row);
+            }
+            scans.finish(|index, instance, seen| {
+                conclude_scan(instance, seen, true, &mut page.object(rows[index]))
+            });
+        }
     }
 }
 
-fn scan(settings: &Settings, object: &Tick<'_>) -> Vec<Handle> {
-    let (me, world) = (object.me(), object.world());
-    let here = me.position();
-    let mut near = Vec::with_capacity(24);
-    world.for_each_sensed(&Region::sphere(here, settings.range.0), |target| {
-        target.expect();
-        near.push(target);
-    });
-    let lookout = Lookout::above(here, settings.height.0);
-    let sector = Sector::new(here, me.kinematics().forward(), settings.field_of_view);
-    let mut wanted = Vec::with_capacity(near.len());
-    for target in near {
-        if target.handle() != me.handle()
-            && settings.forces.as_ref().is_none_or(|forces| forces.contains(&target.force()))
-            && sector.as_ref().is_none_or(|sector| sector.holds(target.position() - here))
-        {
-            wanted.push((world.footing(target), target.handle()));
+/// Past this many targets in hand, no more scans are begun.
+const MOST_TARGETS: usize = 128;
+
+/// Scans that have found what is in range.
+struct Scans<'a> {
+    world: &'a WorldView,
+    scans: Vec<Scan<'a>>,
+    near: Vec<Object<'a>>,
+}
+
+struct Scan<'a> {
+    me: Object<'a>,
+    settings: &'a Settings,
+    instance: u16,
+    /// Its part of the list of all scans' targets.
+    targets: Range<usize>,
+}
+
+impl<'a> Scans<'a> {
+    fn new(world: &'a WorldView) -> Self {
+        Self { world, scans: Vec::with_capacity(16), near: Vec::with_capacity(MOST_TARGETS + 32) }
+    }
+
+    fn begin(&mut self, me: Object<'a>, settings: &'a Settings, instance: u16) {
+        let first = self.near.len();
+        if !me.is_destroyed() {
+            self.world.for_each_sensed(
+                &Region::sphere(me.position(), settings.range.0),
+                |target| {
+                    target.expect();
+                    self.near.push(target);
+                },
+            );
+        }
+        me.instance::<Contacts>(instance).into_iter().for_each(|known| prefetch(known.handles()));
+        self.scans.push(Scan { me, settings, instance, targets: first..self.near.len() });
+    }
+
+    /// `conclude` is given each scan's number, its instance of the contacts, and what it has seen.
+    fn finish(mut self, mut conclude: impl FnMut(usize, u16, &[Handle])) {
+        let (world, room) = (self.world, self.near.len());
+        let (mut handles, mut footings) = (Vec::with_capacity(room), Vec::with_capacity(32));
+        let (mut eyes, mut points) =
+            (Vec::with_capacity(self.scans.len()), Vec::with_capacity(room));
+        for Scan { me, settings, targets, .. } in &mut self.scans {
+            let (here, first) = (me.position(), handles.len());
+            let sector = Sector::new(here, me.kinematics().forward(), settings.field_of_view);
+            footings.clear();
+            for &target in &self.near[targets.clone()] {
+                if target.handle() != me.handle()
+                    && settings
+                        .forces
+                        .as_ref()
+                        .is_none_or(|forces| forces.contains(&target.force()))
+                    && sector.as_ref().is_none_or(|sector| sector.holds(target.position() - here))
+                {
+                    handles.push(target.handle());
+                    footings.push(world.footing(target));
+                }
+            }
+            *targets = first..handles.len();
+            if settings.line_of_sight && !footings.is_empty() {
+                let lookout = Lookout::above(here, settings.height.0);
+                lookout.add_targets(&footings, settings.target_height.0, &mut points);
+                eyes.push((lookout.eye, points.len() - footings.len()..points.len()));
+            }
+        }
+        let views = eyes.iter().map(|(eye, targets)| (eye, &points[targets.clone()]));
+        let mut answers = world.lines_of_sight(views).into_iter();
+        for (index, scan) in self.scans.into_iter().enumerate() {
+            let (seen, mut count) = (&mut handles[scan.targets], 0);
+            for target in 0..seen.len() {
+                seen[count] = seen[target];
+                count += usize::from(!scan.settings.line_of_sight || answers.next() == Some(true));
+            }
+            seen[..count].sort_unstable();
+            conclude(index, scan.instance, &seen[..count]);
         }
     }
-    let mut targets = lookout.targets(&wanted, settings.target_height.0);
-    if settings.line_of_sight {
-        world.retain_in_sight(&lookout.eye, &mut targets);
-    }
-    let mut seen: Vec<Handle> = targets.iter().map(|(_, target)| *target).collect();
-    seen.sort_unstable();
-    seen
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use theatrum_core::{Damage, EventKind, Fault, Init, Tick};
+use thin_vec::ThinVec;
 
 use super::{
     Activity, Job, POLL, Step, TASK_COMPLETED, TASK_FAILED, TASK_RESUMED, TASK_STARTED,
@@ -40,7 +41,7 @@ struct Entry {
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Agenda {
     in_hand: Option<Entry>,
-    set_aside: Vec<Entry>,
+    set_aside: ThinVec<Entry>,
 }
 
 impl Agenda {

@@ -111,10 +111,7 @@ impl Land {
                     self.stage = Stage::Final;
                     put(Goal::Hold, object);
                     // It aims just under the ground, so as to settle on it.
-                    object
-                        .scratch_mut::<Demand>()
-                        .into_iter()
-                        .for_each(|demand| demand.altitude -= 2.0);
+                    object.scratch_mut::<Demand>().into_iter().for_each(|demand| demand.alt -= 2.0);
                     object.sleep_for(POLL);
                 }
                 Ok(false)
@@ -245,7 +242,9 @@ impl Land {
         };
         let travel = Travel::through(
             Journey::FollowRoute,
-            [top(glide_length + run_in), top(glide_length), top(0.95 * glide_length)].into(),
+            [top(glide_length + run_in), top(glide_length), top(0.95 * glide_length)]
+                .map(Into::into)
+                .into(),
             Some(speed),
         );
         Ok(Stage::Approaching(travel, glide(way)))

@@ -11,6 +11,7 @@ mod flying;
 mod manager;
 mod pattern;
 mod setting;
+mod stops;
 mod travel;
 mod way;
 mod written;

@@ -102,8 +102,9 @@ impl Orbit {
                     first + sense * TAU * f64::from(index) / f64::from(CIRCLE_POINTS),
                 )) * radius
             };
-            let points =
-                (0..CIRCLE_POINTS).map(|index| manner.vertex(&plane, point(index))).collect();
+            let points = (0..CIRCLE_POINTS)
+                .map(|index| manner.vertex(&plane, point(index)).into())
+                .collect();
             self.circle = Some((centre, Travel::through(Journey::Rounds, points, manner.speed)));
         }
         self.circle.as_mut().map_or(Ok(false), |(_, travel)| travel.step(object))
@@ -139,8 +140,11 @@ impl Search {
     pub fn step(&mut self, object: &mut Tick<'_>) -> Step {
         require_mobile(object)?;
         if self.lanes.is_none() {
-            let mut lanes =
-                Travel::through(Journey::Sweep, self.lay_out(object)?.into(), self.manner.speed);
+            let mut lanes = Travel::through(
+                Journey::Sweep,
+                self.lay_out(object)?.into_iter().map(Into::into).collect(),
+                self.manner.speed,
+            );
             lanes.skip_to(self.first_point);
             self.lanes = Some(lanes);
         }

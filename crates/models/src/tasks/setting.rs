@@ -112,10 +112,7 @@ impl Setting {
             }
         }
         if let Some(Length(altitude)) = self.altitude.filter(|_| me.has_scratch::<Airworthy>()) {
-            object
-                .scratch_mut::<Demand>()
-                .into_iter()
-                .for_each(|demand| demand.altitude = altitude);
+            object.scratch_mut::<Demand>().into_iter().for_each(|demand| demand.alt = altitude);
         }
         if let Some(posture) = self.posture.filter(|_| is_person(me)) {
             update(posture, object);

@@ -8,8 +8,10 @@ use theatrum_core::{EventKind, Shape, Tick, Vertex};
 use theatrum_geo::wgs84::MEAN_RADIUS;
 use theatrum_geo::{DVec3, normal_at};
 
+use super::stops::{Stop, Stops};
 use super::way::Way;
 use super::{Step, require_mobile};
+use crate::maybe::Maybe;
 use crate::movement::{Goal, Leg, Limits, Progress};
 use crate::navigation::{Errand, Pathfinding, is_plain_sailing};
 use crate::planning::{Place, Target};
@@ -36,10 +38,15 @@ pub(super) enum Journey {
 
 #[derive(Clone, Serialize, Deserialize)]
 enum Source {
-    Points(Arc<[Vertex]>),
+    Points(Arc<[Stop]>),
+    Named(Box<Named>),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+enum Named {
     /// A route's or an area's points are read where they are, since many may follow one long route.
-    Line(Box<Target>),
-    Object(Box<Pursuit>),
+    Line(Target),
+    Object(Pursuit),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -66,7 +73,7 @@ pub(crate) struct Travel {
     /// The point that it is heading for.
     next: u32,
     source: Source,
-    speed: Option<f64>,
+    speed: Maybe,
     /// Metres from that point to the end, so that the mover can brake in time.
     beyond: f64,
     way: Option<Box<Way>>,
@@ -80,34 +87,34 @@ impl Travel {
             has_reached_any: false,
             next: 0,
             source,
-            speed,
+            speed: speed.into(),
             beyond: f64::MAX,
             way: None,
         }
     }
 
     pub(super) fn target(&self) -> Option<&Target> {
-        match &self.source {
-            Source::Points(_) => None,
-            Source::Line(line) => Some(line),
-            Source::Object(pursuit) => pursuit.place.target(),
+        match self.named()? {
+            Named::Line(line) => Some(line),
+            Named::Object(pursuit) => pursuit.place.target(),
         }
     }
 
-    pub(super) fn through(journey: Journey, points: Arc<[Vertex]>, speed: Option<f64>) -> Self {
+    fn named(&self) -> Option<&Named> {
+        if let Source::Named(named) = &self.source { Some(named) } else { None }
+    }
+
+    pub(super) fn through(journey: Journey, points: Arc<[Stop]>, speed: Option<f64>) -> Self {
         Self::new(journey, Source::Points(points), speed)
     }
 
     pub(super) fn along(journey: Journey, line: Target, speed: Option<f64>) -> Self {
-        Self::new(journey, Source::Line(line.into()), speed)
+        Self::new(journey, Source::Named(Named::Line(line).into()), speed)
     }
 
     pub(super) fn to(place: Place, within: f64, speed: Option<f64>) -> Self {
-        Self::new(
-            Journey::MoveTo,
-            Source::Object(Box::new(Pursuit { place, aim: None, within })),
-            speed,
-        )
+        let pursuit = Named::Object(Pursuit { place, aim: None, within });
+        Self::new(Journey::MoveTo, Source::Named(pursuit.into()), speed)
     }
 
     pub fn name(&self) -> &'static str {
@@ -120,18 +127,20 @@ impl Travel {
 
     pub fn describe(&self) -> Cow<'static, str> {
         let is_planning = self.way.as_ref().is_some_and(|way| way.is_awaited());
-        match (&self.source, self.loops()) {
-            (Source::Object(pursuit), _) if is_planning => {
+        match (self.named(), self.loops()) {
+            (Some(Named::Object(pursuit)), _) if is_planning => {
                 format!("Finding a way to {}", pursuit.place.words()).into()
             }
-            (Source::Object(pursuit), _) => format!("Moving to {}", pursuit.place.words()).into(),
-            (Source::Line(line), _) if self.way.is_some() => {
+            (Some(Named::Object(pursuit)), _) => {
+                format!("Moving to {}", pursuit.place.words()).into()
+            }
+            (Some(Named::Line(line)), _) if self.way.is_some() => {
                 format!("Making its way to {}", line.name).into()
             }
-            (Source::Line(line), true) => format!("Patrolling {}", line.name).into(),
-            (Source::Line(line), false) => format!("Following {}", line.name).into(),
-            (Source::Points(_), true) => "Patrolling".into(),
-            (Source::Points(_), false) => "Following a route".into(),
+            (Some(Named::Line(line)), true) => format!("Patrolling {}", line.name).into(),
+            (Some(Named::Line(line)), false) => format!("Following {}", line.name).into(),
+            (None, true) => "Patrolling".into(),
+            (None, false) => "Following a route".into(),
         }
     }
 
@@ -158,8 +167,7 @@ impl Travel {
 
     pub fn step(&mut self, object: &mut Tick<'_>) -> Step {
         require_mobile(object)?;
-        if matches!(&self.source, Source::Object(pursuit) if matches!(pursuit.place, Place::Named(_)))
-        {
+        if matches!(self.named(), Some(Named::Object(Pursuit { place: Place::Named(_), .. }))) {
             object.sleep_for(CHASE_PERIOD);
         }
         let here = normal_at(object.me().position());
@@ -170,9 +178,13 @@ impl Travel {
         }
         self.has_drifted(0.0, object)?;
         let (next, loops) = (self.next as usize, self.loops());
-        self.beyond = self.with_points(object, |points| {
-            if loops { f64::MAX } else { length(points.get(next..).unwrap_or_default()) }
-        })?;
+        self.beyond =
+            self.with_points(
+                object,
+                |points| {
+                    if loops { f64::MAX } else { points.length_from(next) }
+                },
+            )?;
         put(Goal::Hold, object);
         self.join(here, object)
     }
@@ -180,7 +192,7 @@ impl Travel {
     fn take_speed(&self, object: &mut Tick<'_>) {
         let Some(limits) = object.scratch_mut::<Limits>() else { return };
         limits.is_speed_set = false;
-        if let Some(warning) = self.speed.and_then(|speed| limits.complaint(speed)) {
+        if let Some(warning) = self.speed.get().and_then(|speed| limits.complaint(speed)) {
             object.report(EventKind::WARNING).reason(warning);
         }
     }
@@ -188,11 +200,9 @@ impl Travel {
     /// Sets out from wherever it is, which for a line means getting back onto that.
     fn join(&mut self, here: DVec3, object: &mut Tick<'_>) -> Step {
         let (next, has_begun) = (self.next as usize, self.next > 0 || self.has_reached_any);
-        let ends = |points: &[Vertex]| {
-            Some(
-                [points.get(next.checked_sub(1).unwrap_or(points.len() - 1))?, points.get(next)?]
-                    .map(|point| point.place.at.normal()),
-            )
+        let ends = |points: Stops<'_>| {
+            let point = points.normal(next)?;
+            Some([points.normal(next.checked_sub(1).unwrap_or(points.len() - 1))?, point])
         };
         let Some([last, point]) = self.with_points(object, ends)? else { return Ok(true) };
         let share = if self.keeps_to_line() && has_begun {
@@ -216,7 +226,8 @@ impl Travel {
         rejoins: bool,
         object: &mut Tick<'_>,
     ) -> Step {
-        let within = if let Source::Object(pursuit) = &self.source { pursuit.within } else { 0.0 };
+        let within =
+            if let Some(Named::Object(pursuit)) = self.named() { pursuit.within } else { 0.0 };
         self.way = Some(Way::ask(Errand { to, within, failures }, rejoins, object).into());
         Ok(false)
     }
@@ -285,7 +296,8 @@ impl Travel {
 
     /// Whether the object that it is going to has moved by more than `slack` metres. If so, it aims anew.
     fn has_drifted(&mut self, slack: f64, object: &Tick<'_>) -> Result<bool, Reason> {
-        let Source::Object(pursuit) = &mut self.source else { return Ok(false) };
+        let Source::Named(named) = &mut self.source else { return Ok(false) };
+        let Named::Object(pursuit) = &mut **named else { return Ok(false) };
         let now = pursuit.place.vertex(object)?;
         let is_near = |aim: &Vertex| {
             aim.place.at.normal().distance(now.place.at.normal()) * MEAN_RADIUS <= slack
@@ -342,13 +354,12 @@ impl Travel {
     /// The leg from a surface normal to the next corner of its way, or else to its point.
     fn leg(&mut self, from: DVec3, object: &Tick<'_>) -> Result<Option<Leg>, Reason> {
         let (index, loops) = (self.next as usize, self.loops());
-        let pair = |points: &[Vertex]| {
-            [index, index + 1].map(|index| {
-                points.get(if loops { index % points.len().max(1) } else { index }).copied()
-            })
+        let pair = |points: Stops<'_>| {
+            [index, index + 1]
+                .map(|index| points.get(if loops { index % points.len().max(1) } else { index }))
         };
         let [Some(point), after] = self.with_points(object, pair)? else { return Ok(None) };
-        let (target, after) = (point.place.at.normal(), after.map(|after| after.place.at.normal()));
+        let (target, after) = (point.at.normal(), after.map(|after| after.at.normal()));
         let (end, then, beyond) =
             match self.way.as_ref().and_then(|way| Some((way.ahead()?, way.rejoins))) {
                 Some(((corner, then, rest), true)) => (
@@ -359,8 +370,7 @@ impl Travel {
                 Some(((corner, then, rest), false)) => (corner, then.or(after), self.beyond + rest),
                 None => (target, after, self.beyond),
             };
-        let mut leg =
-            Leg::new(from, end, point.has_altitude.then_some(point.place.alt), self.speed);
+        let mut leg = Leg::new(from, end, point.altitude.get(), self.speed.get());
         then.into_iter().for_each(|then| leg.turn_towards(from, then, beyond));
         Ok(Some(leg))
     }
@@ -368,23 +378,18 @@ impl Travel {
     fn with_points<R>(
         &mut self,
         object: &Tick<'_>,
-        work: impl FnOnce(&[Vertex]) -> R,
+        work: impl FnOnce(Stops<'_>) -> R,
     ) -> Result<R, Reason> {
-        Ok(match &mut self.source {
-            Source::Points(points) => work(points),
-            Source::Object(pursuit) => work(pursuit.aim.as_slice()),
-            Source::Line(line) => work(
-                &line
-                    .object(object.world())?
-                    .get::<Shape>()
-                    .ok_or_else(|| format!("{} is not a route", line.name))?
-                    .points,
-            ),
-        })
+        let named = match &mut self.source {
+            Source::Points(points) => return Ok(work(Stops::Own(points))),
+            Source::Named(named) => &mut **named,
+        };
+        Ok(work(Stops::Shape(match named {
+            Named::Object(pursuit) => pursuit.aim.as_slice(),
+            Named::Line(line) => {
+                let shape = line.object(object.world())?.get::<Shape>();
+                &shape.ok_or_else(|| format!("{} is not a route", line.name))?.points
+            }
+        })))
     }
-}
-
-fn length(points: &[Vertex]) -> f64 {
-    let chord = |pair: &[Vertex]| pair[0].place.at.normal().distance(pair[1].place.at.normal());
-    points.windows(2).map(chord).sum::<f64>() * MEAN_RADIUS
 }

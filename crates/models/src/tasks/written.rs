@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use theatrum_core::value::{self, Table, Value};
-use theatrum_core::{Fault, Object, ObjectKind, Stores, Vertex, WorldView};
+use theatrum_core::{Fault, Object, ObjectKind, Stores, WorldView};
 use theatrum_geo::{Angle, Length, Speed};
 
 use super::Job;
@@ -17,6 +17,7 @@ use super::firing::FireAt;
 use super::flying::{Land, TakeOff};
 use super::pattern::{Manner, Orbit, Search};
 use super::setting::Setting;
+use super::stops::{Stop, WrittenStop};
 use super::travel::{Journey, Travel};
 use crate::checks;
 use crate::combat::IndirectFire;
@@ -122,7 +123,8 @@ pub(crate) struct Line {
     /// The name of a route, or of an area for its outline.
     route: Option<String>,
     /// Positions, or the names of waypoints.
-    points: Option<Vec<Value>>,
+    #[schemars(with = "Option<Vec<Value>>")]
+    points: Option<Vec<WrittenStop>>,
     speed: Option<Speed>,
 }
 
@@ -349,12 +351,12 @@ impl Line {
                 Err(Fault::new(cause, "add points, or use move-to").under("points"))
             }
             (None, Some(points)) => {
-                let read = |(index, point): (usize, _)| {
-                    context.point(point).map_err(|fault| fault.under(index).under("points"))
+                let read = |(index, point): (usize, &WrittenStop)| {
+                    point.read(context).map_err(|fault| fault.under(index).under("points"))
                 };
-                let points: Arc<[Vertex]> =
+                let points: Arc<[Stop]> =
                     points.iter().enumerate().map(read).collect::<Result<_, _>>()?;
-                if loops && points.iter().all(|point| point.place.at == points[0].place.at) {
+                if loops && points.iter().all(|point| point.at == points[0].at) {
                     return Err(Fault::new(
                         "all these points are the same",
                         "move one, or use move-to",

@@ -45,7 +45,7 @@ impl Rejection {
                 "An entity has the kind of a waypoint, a route or an area. Send those as EnvironmentProcess."
             }
             Self::TooManyObjects => {
-                "No more remote objects are kept. If they are wanted, raise hla.max_objects."
+                "No more remote objects are kept. Raise hla.max_objects, or if there are fewer than that, have shorter lists of parts, members and points sent."
             }
             Self::Unsent => "The RTI refused an update or an interaction of ours. See its log.",
             _ => usual,
@@ -100,7 +100,7 @@ impl Rejection {
             ),
             Self::TooManyObjects => (
                 "too many objects",
-                "No more remote objects are kept. If they are wanted, raise dis.max_objects.",
+                "No more remote objects are kept. Raise dis.max_objects, or if there are fewer than that, have shorter lists of parts, members and points sent.",
             ),
             Self::Flood => (
                 "flood",

@@ -60,6 +60,10 @@ pub(super) fn input_named(device: &str, written: &str, is_axis: bool) -> Result<
     let wanted = folded(written);
     let find = |names: &[String]| names.iter().find(|name| folded(name) == wanted).cloned();
     find(&fitting).ok_or_else(|| match find(&others) {
+        None if device == "joystick" => Fault::new(
+            format!("unknown joystick input {written:?}"),
+            "write \"axis 0\" to \"axis 15\", or \"button 0\" to \"button 127\"",
+        ),
         None if !fitting.is_empty() => Fault::unknown(&format!("{device} input"), written, fitting),
         Some(axis) if !is_axis => Fault::new(
             format!("this action is pressed, and {written:?} is a whole axis"),

@@ -158,6 +158,10 @@ async fn bind(
                 "make the change in an editor",
             )
         })?;
+        if new.len() as u64 > crate::user_files::MOST_BYTES {
+            let cause = format!("{} would be past the limit of 1 MiB", context.file.name);
+            return Err(Fault::new(cause, "shorten it in an editor"));
+        }
         // Comments inside the action's own value go with it.
         let is_loss = new.matches('#').count() < old.matches('#').count();
         Ok(Json(InputMap::of(context, context.file.replace(&new, is_loss)?)))

@@ -13,6 +13,7 @@ use tokio::sync::Notify;
 use super::Shared;
 use super::occupant::Occupant;
 use crate::link::Link;
+use crate::sockets::next_text;
 
 const MOST_BYTES: usize = 4096;
 
@@ -110,10 +111,9 @@ impl Drop for Ticket {
 async fn serve(mut socket: WebSocket, ticket: Ticket) -> Result<(), axum::Error> {
     loop {
         tokio::select! {
-            message = socket.recv() => match message.transpose()? {
-                None | Some(Message::Close(_)) => return Ok(()),
-                Some(Message::Text(text)) => ticket.hear(&text),
-                Some(_) => {}
+            text = next_text(&mut socket) => match text {
+                Some(text) => ticket.hear(&text),
+                None => return Ok(()),
             },
             () = ticket.wake.notified() => {
                 let Some(letters) = ticket.letters() else {

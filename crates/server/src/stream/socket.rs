@@ -17,6 +17,7 @@ use super::letter::Letter;
 use super::publisher::Latest;
 use super::snapshot::ClockState;
 use crate::link::Link;
+use crate::sockets::next_text;
 
 const MOST_UNACKNOWLEDGED: u32 = 2;
 const BYTES_A_SECOND: f64 = 4e6;
@@ -78,9 +79,9 @@ async fn feed(mut socket: WebSocket, subscriptions: Subscriptions) -> Result<(),
             next_send.max(next_whole)
         };
         tokio::select! {
-            message = socket.recv() => match message.transpose()? {
-                None | Some(Message::Close(_)) => return Ok(()),
-                Some(Message::Text(text)) => match serde_json::from_str(&text) {
+            text = next_text(&mut socket) => match text {
+                None => return Ok(()),
+                Some(text) => match serde_json::from_str(&text) {
                     Ok(FromViewer::Ack) => unacknowledged = unacknowledged.saturating_sub(1),
                     Ok(FromViewer::View { bounds }) => (view, has_news) = (bounds, true),
                     Ok(FromViewer::Want(Wants { contacts, joints, touches, rays })) => {
@@ -90,7 +91,6 @@ async fn feed(mut socket: WebSocket, subscriptions: Subscriptions) -> Result<(),
                     }
                     Err(_) => {}
                 },
-                Some(_) => {}
             },
             Ok(()) = latest.changed() => has_news = true,
             () = sleep_until(send_at), if may_send => {

@@ -56,6 +56,7 @@ fn a_faulty_map_names_its_line_gives_way_to_the_shipped_one_and_is_never_lost() 
         ("[keyboard]\ngear = 'Spase'", "did you mean \"Space\""),
         ("[keyboard]\ngear = K", "not valid TOML"),
         ("[keyboard]\npitch = 'Up'", "whole axis"),
+        ("[joystick]\nfire = 'button 128'", "to \"button 127\""),
         ("[gamepad]\nfire = 'left-x'", "\"left-x+\""),
         ("[gamepad]\nroll = { input = 'left-x', dead_zone = 1 }", "from 0 to 0.9"),
         ("[gamepad]\nroll = { input = 'left-x', curve = nan }", "nan"),
@@ -110,4 +111,14 @@ fn rebinding_changes_one_action_and_keeps_the_comments() {
     let axis = json!({ "input": "axis 5", "dead_zone": 0.1, "curve": 0.0, "invert": true, "only": "Pedals" });
     bind(&served, "joystick/yaw", json!([axis]));
     assert_eq!(served.get("/input")[0]["bound"][2]["bindings"], json!([axis]));
+}
+
+#[test]
+fn rebinding_cannot_take_a_map_past_the_size_that_is_read() {
+    let start = "format = 1\n[keyboard]\ngear = 'G'\n#";
+    let own = start.to_owned() + &"x".repeat((1 << 20) - start.len());
+    let (served, _) = with_map(&own);
+    assert_eq!(bind(&served, "keyboard/gear", json!(["K", "L"])).0, 409);
+    assert!(fs::read_to_string(file(&served)).unwrap() == own);
+    assert_eq!(bind(&served, "keyboard/gear", json!(["K"])).0, 200);
 }

@@ -201,3 +201,15 @@ fn a_recorded_drive_verifies_and_its_checkpoint_resumes_with_nobody_in_the_seat(
     succeed(folder, &["replay", "drive.mcap", "--verify"]);
     assert_eq!(summary(folder, "run drive.checkpoint --duration 1")["events"]["handed-back"], 1);
 }
+
+#[test]
+fn a_message_past_the_limit_closes_the_socket_with_the_cause() {
+    let served = paused(&[]);
+    let mut seat = Seat::open(&served);
+    let take = json!({ "type": "take", "object": "Truck" }).to_string();
+    seat.0.send(Message::text(format!("{take:4096}"))).unwrap();
+    seat.state(|state| state["is_held"] == true);
+    seat.0.send(Message::text(format!("{take:4097}"))).unwrap();
+    let farewell = std::iter::repeat_with(|| seat.0.read().unwrap()).find(Message::is_close);
+    assert!(farewell.unwrap().to_text().unwrap().contains("over 4 KiB"));
+}

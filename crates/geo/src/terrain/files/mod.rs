@@ -13,11 +13,12 @@ use std::sync::Arc;
 
 use error::Fault;
 pub use error::TerrainError;
-use mosaic::Mosaic;
 pub use mosaic::Survey;
+use mosaic::{Mosaic, Sighting};
 use storage::Cache;
 pub use storage::TerrainCache;
 
+use super::walk::Walker;
 use super::{Spot, Stretch, Terrain};
 use crate::{Bounds, LatLon};
 
@@ -118,14 +119,14 @@ impl Terrain for ElevationFiles {
         self.mosaic.with_cursor(|cursor| cursor.sample(&view, at, out));
     }
 
-    fn expect(&self, stretches: &[Stretch]) {
-        let view = self.mosaic.view(self.grain);
-        self.mosaic
-            .with_cursor(|cursor| stretches.iter().for_each(|one| cursor.expect(&view, one)));
+    fn blocks(&self, stretch: &Stretch, water_level: f64) -> bool {
+        stretch.is_found_blocked(self, water_level)
     }
 
-    fn blocks(&self, stretch: &Stretch, water_level: f64) -> bool {
-        let view = self.mosaic.view(self.grain);
-        self.mosaic.with_cursor(|cursor| cursor.blocks(&view, stretch, water_level))
+    fn find_blocked(&self, stretches: &[Stretch], water_level: f64, blocked: &mut [bool]) {
+        let view = &self.mosaic.view(self.grain);
+        self.mosaic.with_cursor(|cursor| {
+            Sighting { cursor, view }.find_blocked(stretches, water_level, blocked)
+        });
     }
 }

@@ -13,10 +13,13 @@ const MEAN_HEIGHT: f32 = 100.0;
 /// For each size of hill: the posts between its random heights, and their range in metres each way.
 const HILLS: [(usize, f32); 3] = [(80, 30.0), (28, 12.0), (8, 2.8)];
 
-/// Rolling land in a square `width_m` across, stored as posts 30 m apart at 2.25 bytes each.
+/// Rolling land in a square `width_m` across, stored as posts 30 m apart at 2.3 bytes each.
 ///
 /// Its hills are some tens of metres high, and hide a third to a half of the vehicles 1 km
 /// from an eye 3 m up.
+///
+/// # Panics
+/// If it needs over four billion posts, which none of 800 km or less does.
 pub fn rolling(centre: LatLon, width_m: f64, seed: u64) -> impl Terrain {
     let layout = Layout::covering(centre, width_m, SPACING);
     let mut posts = vec![0i16; layout.rows * layout.columns];

@@ -263,7 +263,7 @@ fn glide_sink(leg: &Leg, now: &Situation) -> f64 {
 /// The rate of climb towards the demanded altitude that its energy allows.
 fn cruising_climb(now: &Situation, wanted_speed: f64, object: &Tick<'_>) -> f64 {
     let (handling, speed) = (&now.handling, now.handling.airspeed);
-    let gap = (now.demand.altitude - now.me.geodetic().alt).max(LOWEST - handling.height);
+    let gap = (now.demand.alt - now.me.geodetic().alt).max(LOWEST - handling.height);
     let most = object.scratch::<Airworthy>().map_or(0.0, |able| able.climb_rate).min(0.5 * speed);
     let rate =
         (gap.abs() / ALTITUDE_TIME.max(8.0 * now.quickest)).min((0.4 * GRAVITY * gap.abs()).sqrt());

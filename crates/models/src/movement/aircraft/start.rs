@@ -51,7 +51,7 @@ impl FlightModel {
         *object.scratch()? = handling;
         *object.scratch()? = Stick(controls);
         *object.require::<Instruments>()? = instruments;
-        object.scratch::<Demand>()?.altitude = altitude;
+        object.scratch::<Demand>()?.alt = altitude;
         object.scratch::<Burnt>()?;
         if airframe.wheels.retract_time.is_some() {
             let (name, extension) = ("landing gear".to_owned(), Length(self.gear));

@@ -45,7 +45,7 @@ impl Leaf {
 
 impl Ledger {
     fn find(&mut self, object: Object<'_>) -> Option<(&mut Leaf, usize)> {
-        let Home { table, page, row } = *self.homes.get(object.slot())?;
+        let Home { table, page, row } = *self.homes.get(object.handle().slot())?;
         let leaf = self.leaves.get_mut(table as usize)?.get_mut(usize::from(page))?;
         (leaf.objects.get(usize::from(row)) == Some(&object.handle())).then_some((leaf, row.into()))
     }
@@ -106,8 +106,8 @@ impl Ledger {
             }
         }
         for (object, home) in newcomers {
-            self.homes.resize(self.homes.len().max(object.slot() + 1), Home::default());
-            self.homes[object.slot()] = home;
+            self.homes.resize(self.homes.len().max(object.handle().slot() + 1), Home::default());
+            self.homes[object.handle().slot()] = home;
             self.put(object.handle(), home, enrol(object));
         }
         for (pages, leaves) in frame.tables().zip(&mut self.leaves) {
@@ -132,12 +132,12 @@ impl Ledger {
 
     /// Completes an exchange: what `mover` has displaced from its new home goes to its old one.
     fn put_back(&mut self, (other, entry): (Handle, (Watch, Sent)), mover: Object<'_>, new: Home) {
-        let old = std::mem::replace(&mut self.homes[mover.slot()], new);
+        let old = std::mem::replace(&mut self.homes[mover.handle().slot()], new);
         // One that has gone may have left its slot to another, whose home that then is.
         if let Some(home) = self
             .homes
             .get_mut(other.slot())
-            .filter(|home| **home == new && other.slot() != mover.slot())
+            .filter(|home| **home == new && other.slot() != mover.handle().slot())
         {
             *home = old;
             self.put(other, old, entry);

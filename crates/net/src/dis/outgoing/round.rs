@@ -1,13 +1,13 @@
 //! Going round one page's objects, on any thread, to tell of those that are new, due or astray.
 
 use theatrum_core::{Object, PAGE_ROWS, Rows};
-use theatrum_geo::batch::{BATCH, Batch};
-use theatrum_geo::prefetch;
+use theatrum_geo::wide::widely;
+use theatrum_geo::{look_ahead, prefetch};
 
 use super::ledger::Leaf;
 use super::turn::{Cause, Turn};
 use super::{Occasion, Outbox, Sent, Watch};
-use crate::thresholds::{Gauge, Glance, Screening};
+use crate::thresholds::{Gauge, Glance};
 
 pub(super) struct Round<'a> {
     occasion: &'a Occasion<'a>,
@@ -59,27 +59,28 @@ impl<'a> Round<'a> {
         near: &'b mut [(u8, bool); PAGE_ROWS],
     ) -> &'b [(u8, bool)] {
         let (&Occasion { now, frame_time, .. }, gauge) = (self.occasion, self.gauge);
-        let (mut screenings, mut strains) =
-            (Batch::<Screening, 21>::default(), Batch::<f64, 1>::default());
         let (poses, mut count) = (rows.kinematics(), 0);
-        for (first, watches) in (0..).step_by(BATCH).zip(leaf.watches.chunks(BATCH)) {
-            for (index, watch) in watches.iter().enumerate() {
-                let later = first + index + BATCH;
-                poses.get(later).into_iter().for_each(prefetch);
-                leaf.watches.get(later).into_iter().for_each(prefetch);
-                screenings.set(index, watch.screening(&poses[first + index], frame_time));
-            }
-            strains.fill(
-                watches.len(),
-                #[inline(always)]
-                |index| screenings.get(index).strain(&gauge),
-            );
-            for (index, watch) in watches.iter().enumerate() {
-                let strain = watch.screened(strains.get(index));
-                let is_picked = (watch.due <= now) | (strain > 1.0);
-                near[count] = ((first + index) as u8, is_picked);
-                count += usize::from(is_picked | (strain > Gauge::NEAR));
-            }
+        let mut strained = [[0xff; 2]; PAGE_ROWS / 8];
+        // The few at the end of a table go straight to their turns, which test them exactly.
+        let eights = leaf.watches.as_chunks().0.iter().zip(poses.as_chunks().0);
+        widely(
+            #[inline(always)]
+            |registers| {
+                for (index, ((watches, eight), strained)) in eights.zip(&mut strained).enumerate() {
+                    for row in 8 * index..8 * index + 8 {
+                        look_ahead(poses, row);
+                        look_ahead(&leaf.watches, row);
+                    }
+                    *strained = Watch::screening(watches, eight, frame_time, registers)
+                        .strained(&gauge, [Gauge::NEAR, 0.999]);
+                }
+            },
+        );
+        for (row, watch) in leaf.watches.iter().enumerate() {
+            let [is_near, is_astray] = strained[row / 8].map(|bits| bits >> (row % 8) & 1 == 1);
+            let is_picked = (watch.due <= now) | watch.screened(is_astray);
+            near[count] = (row as u8, is_picked);
+            count += usize::from(is_picked | watch.screened(is_near));
         }
         &near[..count]
     }

@@ -77,7 +77,7 @@ impl Turn<'_> {
         }
         if is_first {
             // Or objects that came together would beat together for ever.
-            let share = (object.slot() % STAGGER) as f64 / STAGGER as f64;
+            let share = (object.handle().slot() % STAGGER) as f64 / STAGGER as f64;
             let early = share * (self.sent.state_due - occasion.now);
             self.sent.state_due -= early;
             self.sent.note_due -= early;

@@ -1,6 +1,7 @@
 //! What each frame looks at, for each of our objects.
 
 use theatrum_core::{Kinematics, Path, Reckoning};
+use theatrum_geo::wide::Registers;
 use theatrum_geo::{DQuat, DVec3};
 
 use crate::dis::meaning::pose::{narrow, widen};
@@ -61,30 +62,43 @@ impl Watch {
         Some(reckoning)
     }
 
-    /// For a first test, with many others.
+    /// For a first test of eight at once.
     #[inline(always)]
-    pub fn screening(&self, actual: &Kinematics, time: f64) -> Screening {
-        let ([velocity, acceleration, spin], [x, y, z, w]) = (&self.rates, self.orientation);
-        let widen = |[x, y, z]: &[f32; 3]| DVec3::new((*x).into(), (*y).into(), (*z).into());
+    pub fn screening(
+        watches: &[Self; 8],
+        poses: &[Kinematics; 8],
+        time: f64,
+        registers: Registers,
+    ) -> Screening {
+        let mut rows = [[[0.0; 4]; 8]; 6];
+        for (lane, (watch, pose)) in watches.iter().zip(poses).enumerate() {
+            let since = if watch.path == Some(Path::Still) { watch.time } else { time };
+            rows[0][lane] =
+                (watch.position.extend(since) - pose.position.extend(watch.time)).as_vec4().into();
+            rows[1][lane] = pose.orientation.as_quat().into();
+            rows[2][lane] = watch.orientation;
+            // The last four overlap the ones before.
+            for (rows, first) in rows[3..].iter_mut().zip([0, 4, 5]) {
+                rows[lane].copy_from_slice(&watch.rates.as_flattened()[first..first + 4]);
+            }
+        }
+        let [x, y, z, seconds] = registers.columns(rows[0]);
+        let ([a, b, c, d], [e, f, g, h]) = (registers.columns(rows[3]), registers.columns(rows[4]));
         Screening {
-            gap: self.position - actual.position,
-            velocity: widen(velocity),
-            acceleration: widen(acceleration),
-            spin: widen(spin),
-            orientation: DQuat::from_xyzw(x.into(), y.into(), z.into(), w.into()),
-            actual_orientation: actual.orientation,
-            seconds: if self.path == Some(Path::Still) { 0.0 } else { time - self.time },
+            gap: [x, y, z],
+            velocity: [a, b, c],
+            acceleration: [d, e, f],
+            spin: [g, h, registers.columns(rows[5])[3]],
+            orientation: registers.columns(rows[2]),
+            actual_orientation: registers.columns(rows[1]),
+            seconds,
         }
     }
 
-    /// What a screening's strain means for it.
+    /// Whether it may be astray, given what a screening says.
     #[inline(always)]
-    pub fn screened(&self, strain: f64) -> f64 {
-        match self.path {
-            None => 0.0,
-            Some(_) if self.is_coasting => f64::INFINITY,
-            Some(_) => strain,
-        }
+    pub fn screened(&self, is_strained: bool) -> bool {
+        self.path.is_some() & (is_strained | self.is_coasting)
     }
 
     pub fn is_at_rest(&self) -> bool {

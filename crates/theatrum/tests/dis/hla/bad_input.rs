@@ -10,7 +10,7 @@ use theatrum_net::hla::rti::Api;
 use theatrum_net::hla::{Settings, Thread};
 
 use super::memory::Federation;
-use super::{EVERYTHING, federate, status};
+use super::{EVERYTHING, federate, rejected, status};
 use crate::ether::field;
 use crate::support::{eventually, fail, shared, small, succeed, tree, words};
 
@@ -123,6 +123,28 @@ fn an_rti_that_hangs_holds_up_no_join_no_frame_and_no_exit() {
     assert_eq!(refusal(&federation, Api::Evolved, &settings), "the RTI has not answered in 1 s");
     assert!(began.elapsed() < Duration::from_secs(20));
     federation.state().is_hung = false;
+}
+
+#[test]
+fn objects_past_the_limit_are_left_out_and_counted() {
+    let parked = |north| {
+        format!("[[entity]]\nname = 'P{north}'\ntype = 'sim:bench.parked'\nat = '0.{north}, 0'\n")
+    };
+    for (max_objects, is_past) in [(3, false), (2, true)] {
+        let (federation, settings) =
+            (Federation::new(), Settings { max_objects, ..Settings::default() });
+        let mut engine = field(federate(1), &[1, 2, 3].map(parked).concat());
+        let mut viewer = field(federate(2).set("hla.max_objects", max_objects), "");
+        for (simulation, application) in [(&mut engine, 1), (&mut viewer, 2)] {
+            simulation
+                .connect_hla_over(join(&federation, Api::Evolved, &settings, application).unwrap());
+        }
+        eventually("as many as may come have come", || {
+            engine.exchange().and(viewer.exchange()).unwrap();
+            let has_refused = rejected(&status(&viewer), "too many objects") > 0;
+            (viewer.len() == max_objects && has_refused == is_past).then_some(())
+        });
+    }
 }
 
 /// Rust needs this compiler anyway, as its linker.

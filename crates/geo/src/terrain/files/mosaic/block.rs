@@ -88,7 +88,7 @@ impl Sheet {
 }
 
 pub struct Block {
-    heights: Strips<f32>,
+    pub(in crate::terrain) heights: Strips<f32>,
     /// Empty if each post that has a height was measured, and the others are uncovered.
     origins: Vec<Origin>,
     /// Infinite if any post has no height.
@@ -138,35 +138,33 @@ impl Block {
     }
 
     pub fn height(&self, post: Post) -> f32 {
-        let (column, row) = within(post);
-        self.heights.post(column, row)
+        let [column, row] = within(post);
+        self.heights.post(column as usize, row as usize)
     }
 
     pub fn origin(&self, post: Post) -> Origin {
         let plain = if self.height(post).is_nan() { Origin::Uncovered } else { Origin::Measured };
-        let (column, row) = within(post);
-        self.origins.get(row * POSTS + column).copied().unwrap_or(plain)
+        let [column, row] = within(post);
+        self.origins.get(row as usize * POSTS + column as usize).copied().unwrap_or(plain)
     }
 
     /// The north-west, north-east, south-west and south-east posts of the cell that starts at a post.
     #[inline(always)]
     pub fn corners(&self, post: Post) -> [f32; 4] {
-        let (column, row) = within(post);
-        self.heights.corners(column, row)
+        self.heights.corners(self.index(post))
     }
 
-    /// Says that those will soon be wanted.
     #[inline(always)]
-    pub fn expect(&self, post: Post) {
-        let (column, row) = within(post);
-        self.heights.expect(column, row);
+    pub fn index(&self, post: Post) -> u32 {
+        let [column, row] = within(post);
+        self.heights.index(column, row)
     }
 }
 
 /// A post's column and row in its block.
 #[inline(always)]
-fn within(post: Post) -> (usize, usize) {
-    ((post.x & (CELLS - 1)) as usize, (post.y & (CELLS - 1)) as usize)
+pub fn within(post: Post) -> [u32; 2] {
+    [(post.x & (CELLS - 1)) as u32, (post.y & (CELLS - 1)) as u32]
 }
 
 /// The greatest of some heights times a sign, in lanes that the compiler can vectorise.

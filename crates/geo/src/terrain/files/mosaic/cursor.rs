@@ -7,12 +7,14 @@ use glam::{DMat2, DVec2, DVec3, Vec3Swizzles};
 
 use super::Mosaic;
 use super::block::{Block, BlockKey, Form, Origin, SHIFT};
-use super::locality::{self, Chart, Locality};
+use super::locality::{Chart, Locality};
 use super::rect::Post;
+use crate::batch::BATCH;
 use crate::earth::wrap_longitude;
-use crate::terrain::post::{self, CELL};
-use crate::terrain::walk::{self, Walk};
-use crate::{Cover, LatLon, Spot, Stretch};
+use crate::terrain::post;
+use crate::terrain::strips::Strips;
+use crate::wide::{whole, widely};
+use crate::{Cover, LatLon, Spot};
 
 /// Which of a mosaic's ground a query is about.
 #[derive(Clone, Copy)]
@@ -42,20 +44,20 @@ impl View<'_> {
 }
 
 pub struct Cursor {
-    localities: Localities,
-    blocks: Blocks,
+    pub(super) localities: Localities,
+    pub(super) blocks: Blocks,
 }
 
 /// 64 by 64, which is four degrees each way.
-struct Localities([Option<Box<Locality>>; 4096]);
+pub(super) struct Localities([Option<Box<Locality>>; 4096]);
 
 /// Four by four, for odd layers and for even ones.
-struct Blocks([Option<(BlockKey, Arc<Block>)>; 32]);
+pub(super) struct Blocks([Option<(BlockKey, Arc<Block>)>; 32]);
 
 impl Localities {
     /// The locality of a place, and the place's degrees east and north of its centre.
     #[inline(always)]
-    fn find(&mut self, mosaic: &Mosaic, at: LatLon) -> (&Locality, DVec2) {
+    pub fn find(&mut self, mosaic: &Mosaic, at: LatLon) -> (&Locality, DVec2) {
         let at = DVec2::new(wrap_longitude(at.lon), at.lat);
         let key = Locality::key(at);
         let slot = &mut self.0[(key.x & 63 | (key.y & 63) << 6) as usize];
@@ -69,19 +71,17 @@ impl Localities {
 impl Blocks {
     /// The block that holds a post.
     #[inline(always)]
-    fn find(&mut self, mosaic: &Mosaic, layer: u32, form: Form, post: Post) -> &Block {
+    pub fn find(&mut self, mosaic: &Mosaic, layer: u32, form: Form, post: Post) -> &Block {
         let key = BlockKey { square: post >> SHIFT, layer, form };
         let slot = &mut self.0[Self::slot(key.square, layer)];
         slot.take_if(|(held, _)| *held != key);
         &slot.get_or_insert_with(|| (key, mosaic.block(key))).1
     }
 
-    /// Says that the cell at a post will soon be wanted. A block that is not at hand is left alone.
+    /// Probably the block that holds a post, for asking early. Nothing is read for this.
     #[inline(always)]
-    fn expect(&self, layer: u32, post: Post) {
-        if let Some((_, block)) = &self.0[Self::slot(post >> SHIFT, layer)] {
-            block.expect(post);
-        }
+    pub fn at_hand(&self, layer: u32, post: Post) -> Option<&Block> {
+        Some(&self.0[Self::slot(post >> SHIFT, layer)].as_ref()?.1)
     }
 
     #[inline(always)]
@@ -91,10 +91,9 @@ impl Blocks {
 
     #[inline(always)]
     fn cell(&mut self, view: &View<'_>, site: &Site) -> Cell {
-        let post = site.fixed >> 32;
         Cell {
-            corners: self.find(view.mosaic, site.layer, site.form, post).corners(post),
-            fraction: (site.fixed & 0xffff_ffff).as_dvec2() * (1.0 / CELL),
+            corners: self.find(view.mosaic, site.layer, site.form, site.post).corners(site.post),
+            fraction: site.fraction,
             cells_per_degree: site.cells_per_degree,
         }
     }
@@ -105,12 +104,21 @@ impl Blocks {
 struct Site {
     layer: u32,
     form: Form,
-    /// In fractions of a [`CELL`].
-    fixed: Post,
+    /// Where its cell starts, and how far into that it is.
+    post: Post,
+    fraction: DVec2,
     cells_per_degree: DMat2,
 }
 
 impl Site {
+    const NOWHERE: Site = Site {
+        layer: u32::MAX,
+        form: Form::Raw,
+        post: Post::ZERO,
+        fraction: DVec2::ZERO,
+        cells_per_degree: DMat2::ZERO,
+    };
+
     /// There is none unless the layer comes near the place.
     #[inline(always)]
     fn on(chart: &Chart, offset: DVec2, view: &View<'_>) -> Option<Site> {
@@ -119,8 +127,18 @@ impl Site {
             return None;
         }
         let (form, scale) = view.form(chart.layer, chart.spacing);
-        let fixed = (point * (scale * CELL)).as_i64vec2();
-        Some(Site { layer: chart.layer, form, fixed, cells_per_degree: posts_per_degree * scale })
+        let (point, post) = (point * scale, (point * scale).floor());
+        // Rounding to 32 bits gives a place on a post that post's own height.
+        const SNAP: f64 = (1 << 20) as f64;
+        let (post, fraction) =
+            (Post::new(whole(post.x), whole(post.y)), point - post + SNAP - SNAP);
+        Some(Site {
+            layer: chart.layer,
+            form,
+            post,
+            fraction,
+            cells_per_degree: posts_per_degree * scale,
+        })
     }
 }
 
@@ -158,15 +176,38 @@ impl Cursor {
 
     /// See [`Terrain::sample`](crate::Terrain::sample).
     pub fn sample(&mut self, view: &View<'_>, at: &[LatLon], out: &mut [Spot]) {
-        const BATCH: usize = 32;
+        if let ([at], [out]) = (at, &mut *out) {
+            return *out = self.spot(view, *at).unwrap_or_default();
+        }
+        widely(
+            #[inline(always)]
+            |_| self.sample_in_batches(view, at, out),
+        );
+    }
+
+    #[inline(always)]
+    fn sample_in_batches(&mut self, view: &View<'_>, at: &[LatLon], out: &mut [Spot]) {
+        let mut sites = [(Site::NOWHERE, DVec2::ONE); BATCH];
         for (at, out) in at.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
-            let mut sites = [None; BATCH];
+            let sites = &mut sites[..at.len()];
             for (site, at) in sites.iter_mut().zip(at) {
-                *site = self.finest_site(view, *at);
-                site.iter().for_each(|(site, _)| self.blocks.expect(site.layer, site.fixed >> 32));
+                match self.finest_site(view, *at) {
+                    Some(found) => *site = found,
+                    None => site.0.layer = Site::NOWHERE.layer,
+                }
             }
-            for ((out, at), site) in out.iter_mut().zip(at).zip(&sites) {
-                *out = self.spot(view, *at, site).unwrap_or_default();
+            let mut wanted = [(&[][..], 0); BATCH];
+            for (wanted, (site, _)) in wanted.iter_mut().zip(&*sites) {
+                if let Some(block) = self.blocks.at_hand(site.layer, site.post) {
+                    *wanted = (block.heights.all(), block.index(site.post));
+                }
+            }
+            // The shorter this loop, the more of its reads overlap.
+            wanted[..at.len()].iter().for_each(|(posts, cell)| Strips::expect_among(posts, *cell));
+            for ((out, at), (site, metres_per_degree)) in out.iter_mut().zip(at).zip(&*sites) {
+                let finest =
+                    (site.layer != Site::NOWHERE.layer).then_some((site, *metres_per_degree));
+                *out = self.spot_from(view, *at, finest).unwrap_or_default();
             }
         }
     }
@@ -179,17 +220,25 @@ impl Cursor {
         Some((site, locality.metres_per_degree(offset)))
     }
 
+    fn spot(&mut self, view: &View<'_>, at: LatLon) -> Option<Spot> {
+        let finest = self.finest_site(view, at);
+        self.spot_from(view, at, finest.as_ref().map(|(site, metres)| (site, *metres)))
+    }
+
     #[inline(always)]
-    fn spot(
+    fn spot_from(
         &mut self,
         view: &View<'_>,
         at: LatLon,
-        finest: &Option<(Site, DVec2)>,
+        finest: Option<(&Site, DVec2)>,
     ) -> Option<Spot> {
-        let finest = finest.as_ref().map(|(site, metres_per_degree)| {
-            let cell = self.blocks.cell(view, site);
-            (cell.blend(cell.corners), *metres_per_degree)
-        });
+        let finest = match finest {
+            Some((site, metres_per_degree)) => {
+                let cell = self.blocks.cell(view, site);
+                Some((cell.blend(cell.corners), metres_per_degree))
+            }
+            None => None,
+        };
         let (ground, metres_per_degree) = match finest {
             Some(found) if !found.0.x.is_nan() => found,
             _ => {
@@ -202,8 +251,7 @@ impl Cursor {
     }
 
     pub fn height(&mut self, view: &View<'_>, at: LatLon) -> Option<f64> {
-        let site = self.finest_site(view, at);
-        self.spot(view, at, &site).map(|spot| spot.height)
+        self.spot(view, at).map(|spot| spot.height)
     }
 
     /// The height, but with filled voids left out, so that a coarser file answers there or none.
@@ -223,85 +271,6 @@ impl Cursor {
             }
         }
         None
-    }
-
-    /// See [`Terrain::blocks`](crate::Terrain::blocks).
-    #[inline]
-    pub fn blocks(&mut self, view: &View<'_>, stretch: &Stretch, water_level: f64) -> bool {
-        self.walk(view, stretch, water_level)
-            .unwrap_or_else(|| self.probe(view, stretch, water_level))
-    }
-
-    /// See [`Terrain::expect`](crate::Terrain::expect).
-    #[inline]
-    pub fn expect(&mut self, view: &View<'_>, stretch: &Stretch) {
-        if let Some((layer, _, start, span)) = self.line_of(view, stretch) {
-            walk::landmarks(start, span).for_each(|post| self.blocks.expect(layer, post));
-        }
-    }
-
-    /// The finest layer that a short stretch comes near, and its start and span in that form's cells.
-    #[inline(always)]
-    fn line_of(&mut self, view: &View<'_>, stretch: &Stretch) -> Option<(u32, Form, DVec2, DVec2)> {
-        let span = DVec2::new(stretch.span.lon, stretch.span.lat);
-        if !span.abs().cmple(DVec2::splat(2.0 * locality::WIDTH)).all() {
-            return None;
-        }
-        let (locality, middle) = self.localities.find(view.mosaic, stretch.place(0.5));
-        let (chart, start, end) = locality.charts.iter().find_map(|chart| {
-            let (start, end) =
-                (chart.locate(middle - span * 0.5).0, chart.locate(middle + span * 0.5).0);
-            chart.meets(start.min(end), start.max(end)).then_some((chart, start, end))
-        })?;
-        let (form, scale) = view.form(chart.layer, chart.spacing);
-        Some((chart.layer, form, start * scale, (end - start) * scale))
-    }
-
-    /// The answer, if that layer has ground under all of it.
-    #[inline(always)]
-    fn walk(&mut self, view: &View<'_>, stretch: &Stretch, water_level: f64) -> Option<bool> {
-        let (layer, form, start, span) = self.line_of(view, stretch)?;
-        let mut walk = Walk::new::<f32>(stretch, start, span);
-        let lowest = stretch.floor();
-
-        while walk.is_on_its_way() {
-            let block = self.blocks.find(view.mosaic, layer, form, walk.post());
-            let samples = walk.samples_in_square(SHIFT);
-            if f64::from(block.highest) < lowest {
-                (0..samples).for_each(|_| walk.advance());
-                continue;
-            }
-            for _ in 0..samples {
-                let corners = block.corners(walk.post());
-                if !walk.clears(corners) {
-                    return corners.iter().all(|height| !height.is_nan()).then_some(true);
-                }
-                walk.advance();
-            }
-        }
-        Some(stretch.dips_below(water_level, walk.steps))
-    }
-
-    /// Samples a stretch place by place, at the spacing of the finest layer along it.
-    #[inline(never)]
-    fn probe(&mut self, view: &View<'_>, stretch: &Stretch, water_level: f64) -> bool {
-        let span = DVec2::new(stretch.span.lon, stretch.span.lat);
-        let legs = (span.abs().max_element() / locality::WIDTH) as u32 + 1;
-        let mut spacing = f64::INFINITY;
-        for leg in 0..legs {
-            let at = stretch.place((f64::from(leg) + 0.5) / f64::from(legs));
-            let (locality, middle) = self.localities.find(view.mosaic, at);
-            for chart in &locality.charts {
-                let [start, end] =
-                    [-0.5, 0.5].map(|half| chart.locate(middle + span * half / f64::from(legs)).0);
-                if chart.meets(start.min(end), start.max(end)) {
-                    spacing = spacing.min(chart.spacing);
-                }
-            }
-        }
-        stretch.meets(spacing, |at| {
-            self.height(view, at).map_or(0.0, |ground| ground.max(water_level))
-        })
     }
 }
 

@@ -8,6 +8,7 @@ use rstar::{AABB, RTree};
 use super::feather::FEATHER;
 use super::layer::Layer;
 use super::rect::Rect;
+use crate::wide::whole;
 use crate::{LatLon, wgs84};
 
 /// The width of a locality in degrees. It also serves this far beyond its edges.
@@ -56,7 +57,11 @@ pub struct Locality {
 impl Locality {
     #[inline(always)]
     pub fn key(at: DVec2) -> I64Vec2 {
-        ((at + DVec2::new(180.0, 90.0)) * (1.0 / WIDTH)).as_i64vec2()
+        let key = ((at + DVec2::new(180.0, 90.0)) * (1.0 / WIDTH))
+            .max(DVec2::ZERO)
+            .min(DVec2::splat(1e6))
+            .floor();
+        I64Vec2::new(whole(key.x), whole(key.y))
     }
 
     #[cold]

@@ -12,6 +12,7 @@ mod locality;
 mod notes;
 mod patch;
 mod rect;
+mod sighting;
 mod survey;
 mod voids;
 
@@ -28,6 +29,7 @@ use locality::Atlas;
 use notes::Notes;
 use patch::WideHoles;
 use rect::{Post, Rect};
+pub(in crate::terrain) use sighting::Sighting;
 pub use survey::Survey;
 use voids::{Explorer, WIDEST_CRACK};
 
