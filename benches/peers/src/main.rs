@@ -29,7 +29,7 @@ const PARTS: [(&str, Part); 5] = [
     ("others", others),
 ];
 const HEADLINE: usize = 100_000;
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 const MEAN: &str = "/frame_ms/mean";
 const TWO_COLUMNS: &str = "| what | figure |\n| --- | --- |";
 
@@ -77,6 +77,7 @@ fn patrol(engine: &Engine, _: &Path) -> Result<String> {
         contacts,
         updates,
         file,
+        file_whole,
         file_p99,
         loading,
         its_mean,
@@ -86,7 +87,9 @@ fn patrol(engine: &Engine, _: &Path) -> Result<String> {
     ] = medians(|| {
         let ours = engine.bench(&format!("patrol --entities {HEADLINE} --duration 8"))?;
         let (two, one) = (limit.run(2, 8), limit.run(1, 4));
-        let file = engine.run_with_dis(&scenario, "20")?;
+        // The difference of two runs is the same 8 s that the others time after they have warmed up.
+        let (start, file) =
+            (engine.run_with_dis(&scenario, "2")?, engine.run_with_dis(&scenario, "10")?);
         Ok([
             figure(&ours, MEAN),
             figure(&ours, "/frame_ms/p99"),
@@ -94,6 +97,7 @@ fn patrol(engine: &Engine, _: &Path) -> Result<String> {
             figure(&ours, "/bytes_per_entity"),
             figure(&ours, "/contacts_per_entity"),
             figure(&ours, "/updates_per_second"),
+            (10.0 * figure(&file, MEAN) - 2.0 * figure(&start, MEAN)) / 8.0,
             figure(&file, MEAN),
             figure(&file, "/frame_ms/p99"),
             engine.seconds_to_load(&scenario)?,
@@ -110,7 +114,7 @@ fn patrol(engine: &Engine, _: &Path) -> Result<String> {
          | mean frame, 1 thread | {alone:.1} ms | {its_alone:.1} ms | {:.2} |\n\
          | speed-up | {:.2} | {:.2} | |\n\
          | from a scenario file and a GeoTIFF | {file:.1} ms | | {:.2} |\n\
-         | its 99th percentile | {file_p99:.1} ms | | |\n\
+         | with its first 2 s: mean, 99th percentile | {file_whole:.1} ms, {file_p99:.1} ms | | |\n\
          | loading it | {loading:.1} s | | |\n\
          | memory an entity | {bytes} bytes | | |\n\
          | contacts an entity | {contacts:.2} | {its_contacts:.2} | |\n\

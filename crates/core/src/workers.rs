@@ -52,7 +52,7 @@ impl Workers {
         let Some(pool) = &self.0 else { return items.for_each(work) };
         let mut items: Vec<_> = items.map(Some).collect();
         // Small pieces, so that no thread is left with a long tail of work.
-        let piece = items.len() / (pool.current_num_threads() * 64) + 1;
+        let piece = items.len() / (pool.current_num_threads() * 256) + 1;
         let helpers = pool.current_num_threads().min(items.len()).saturating_sub(1);
         let pieces = Mutex::new(items.chunks_mut(piece));
         let work_from = |is_front: bool| {

@@ -87,8 +87,8 @@ impl Timetable {
         } else if self.earliest > frame {
             return RowSet::default();
         }
-        let (due, mut is_steady) =
-            (RowSet::of(&self.rows, |schedule| schedule.due() <= frame), true);
+        let later = Schedule::new((frame + 1, 0, false, false));
+        let (due, mut is_steady) = (RowSet::of(&self.rows, |schedule| schedule.0 < later.0), true);
         for row in due {
             let schedule = &mut self.rows[row];
             if schedule.period() > 1 || schedule.has(Schedule::ASLEEP) {

@@ -2,9 +2,8 @@
 //!
 //! A point is projected onto the nearest face of a cube round the Earth, which leaves two coordinates
 //! and no trouble at the poles or the date line. The cube is turned to lie flat on the points.
-//! Cells wrap round a square table, so
-//! groups far apart share it without making the cells large. A cell therefore holds strangers too,
-//! and every point is tested against the query.
+//! Cells wrap round a square table, so groups far apart share it without making the cells large. A cell
+//! therefore holds strangers too, and every point is tested against the query.
 
 use std::sync::OnceLock;
 

@@ -1,4 +1,4 @@
-//! The spatial index: points in a grid that is rebuilt each frame, and routes and areas in an R-tree.
+//! The spatial index: points in a grid, and routes and areas in an R-tree.
 
 mod extents;
 mod footprint;

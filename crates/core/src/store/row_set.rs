@@ -19,7 +19,11 @@ impl RowSet {
     pub(crate) fn of<T>(column: &[T], passes: impl Fn(&T) -> bool) -> Self {
         let mut set = Self::default();
         for (word, values) in set.0.iter_mut().zip(column.chunks(64)) {
-            *word = values.iter().rev().fold(0, |bits, value| bits << 1 | u64::from(passes(value)));
+            let bits = |values: &[T]| {
+                values.iter().rev().fold(0, |bits, value| 2 * bits + u64::from(passes(value)))
+            };
+            let (eights, rest) = values.as_chunks::<8>();
+            *word = eights.iter().rev().fold(bits(rest), |word, eight| word << 8 | bits(eight));
         }
         set
     }

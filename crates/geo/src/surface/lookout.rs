@@ -37,7 +37,12 @@ impl Lookout {
     }
 
     /// The same for many positions, several at a time. It adds them to `targets`.
-    pub fn add_targets(&self, positions: &[DVec3], metres_up: f64, targets: &mut Vec<SightPoint>) {
+    pub fn add_targets(
+        &self,
+        positions: &[DVec3],
+        metres_up: f64,
+        targets: &mut impl Extend<SightPoint>,
+    ) {
         const ROWS: usize = 16;
         let (mut batch, mut feet) =
             (Batch::<DVec3, 3, ROWS>::default(), Batch::<Foot, 7, ROWS>::default());

@@ -1,6 +1,7 @@
 //! Line of sight over the surface and the Earth's curve.
 
 use glam::DVec3;
+use smallvec::SmallVec;
 
 use super::Surface;
 use crate::{Geodetic, Stretch, wgs84};
@@ -68,10 +69,9 @@ impl Surface {
     #[doc(hidden)]
     pub fn lines_of_sight<'a>(
         &self,
-        views: impl Iterator<Item = (&'a SightPoint, &'a [SightPoint])> + Clone,
+        views: impl Iterator<Item = (&'a SightPoint, &'a [SightPoint])>,
     ) -> Vec<bool> {
-        let mut stretches =
-            Vec::with_capacity(views.clone().map(|(_, targets)| targets.len()).sum());
+        let mut stretches = SmallVec::<[Stretch; 256]>::new();
         let mut others = Vec::new();
         for (from, targets) in views {
             for to in targets {

@@ -81,14 +81,8 @@ impl<P: Copy> Strips<P> {
     /// Says that a cell's corners will soon be wanted.
     #[inline(always)]
     pub fn expect(&self, cell: u32) {
-        Self::expect_among(&self.posts, cell);
-    }
-
-    /// The same, given [`all`](Self::all).
-    #[inline(always)]
-    pub fn expect_among(posts: &[P], cell: u32) {
-        prefetch_at(posts, cell as usize);
-        prefetch_at(posts, cell as usize + WIDTH + 1);
+        prefetch_at(&self.posts, cell as usize);
+        prefetch_at(&self.posts, cell as usize + WIDTH + 1);
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use theatrum_core::{
     Behaviour, Fault, Force, Handle, Init, Object, Page, Part, Region, Tick, WorldView,
 };
@@ -80,7 +81,7 @@ impl Behaviour for Sensor {
 
     /// Several scans go through each step together, so that their reads of memory overlap.
     fn tick_page(parts: &mut [Part<Self>], page: &mut Page<'_>) {
-        let (parts, mut due, mut rows) = (&*parts, page.due(), Vec::with_capacity(16));
+        let (parts, mut due, mut rows) = (&*parts, page.due(), Few::new());
         for row in due {
             prefetch(&parts[row]);
             page.me(row).expect_whole();
@@ -105,11 +106,15 @@ impl Behaviour for Sensor {
 /// Past this many targets in hand, no more scans are begun.
 const MOST_TARGETS: usize = 128;
 
+/// One for each scan, and one for each target. Both are usually on the stack.
+type Few<T> = SmallVec<[T; 32]>;
+type Many<T> = SmallVec<[T; 2 * MOST_TARGETS]>;
+
 /// Scans that have found what is in range.
 struct Scans<'a> {
     world: &'a WorldView,
-    scans: Vec<Scan<'a>>,
-    near: Vec<Object<'a>>,
+    scans: Few<Scan<'a>>,
+    near: Many<Object<'a>>,
 }
 
 struct Scan<'a> {
@@ -122,7 +127,7 @@ struct Scan<'a> {
 
 impl<'a> Scans<'a> {
     fn new(world: &'a WorldView) -> Self {
-        Self { world, scans: Vec::with_capacity(16), near: Vec::with_capacity(MOST_TARGETS + 32) }
+        Self { world, scans: Few::new(), near: Many::new() }
     }
 
     fn begin(&mut self, me: Object<'a>, settings: &'a Settings, instance: u16) {
@@ -141,11 +146,10 @@ impl<'a> Scans<'a> {
     }
 
     /// `conclude` is given each scan's number, its instance of the contacts, and what it has seen.
-    fn finish(mut self, mut conclude: impl FnMut(usize, u16, &[Handle])) {
-        let (world, room) = (self.world, self.near.len());
-        let (mut handles, mut footings) = (Vec::with_capacity(room), Vec::with_capacity(32));
-        let (mut eyes, mut points) =
-            (Vec::with_capacity(self.scans.len()), Vec::with_capacity(room));
+    fn finish(&mut self, mut conclude: impl FnMut(usize, u16, &[Handle])) {
+        let world = self.world;
+        let (mut handles, mut footings) = (Many::new(), Few::new());
+        let (mut eyes, mut points) = (Few::new(), Many::new());
         for Scan { me, settings, targets, .. } in &mut self.scans {
             let (here, first) = (me.position(), handles.len());
             let sector = Sector::new(here, me.kinematics().forward(), settings.field_of_view);
@@ -171,8 +175,8 @@ impl<'a> Scans<'a> {
         }
         let views = eyes.iter().map(|(eye, targets)| (eye, &points[targets.clone()]));
         let mut answers = world.lines_of_sight(views).into_iter();
-        for (index, scan) in self.scans.into_iter().enumerate() {
-            let (seen, mut count) = (&mut handles[scan.targets], 0);
+        for (index, scan) in self.scans.iter().enumerate() {
+            let (seen, mut count) = (&mut handles[scan.targets.clone()], 0);
             for target in 0..seen.len() {
                 seen[count] = seen[target];
                 count += usize::from(!scan.settings.line_of_sight || answers.next() == Some(true));

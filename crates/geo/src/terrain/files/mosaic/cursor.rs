@@ -12,7 +12,6 @@ use super::rect::Post;
 use crate::batch::BATCH;
 use crate::earth::wrap_longitude;
 use crate::terrain::post;
-use crate::terrain::strips::Strips;
 use crate::wide::{whole, widely};
 use crate::{Cover, LatLon, Spot};
 
@@ -187,23 +186,24 @@ impl Cursor {
 
     #[inline(always)]
     fn sample_in_batches(&mut self, view: &View<'_>, at: &[LatLon], out: &mut [Spot]) {
+        const PIECE: usize = 8;
         let mut sites = [(Site::NOWHERE, DVec2::ONE); BATCH];
         for (at, out) in at.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
             let sites = &mut sites[..at.len()];
-            for (site, at) in sites.iter_mut().zip(at) {
-                match self.finest_site(view, *at) {
-                    Some(found) => *site = found,
-                    None => site.0.layer = Site::NOWHERE.layer,
+            // One piece's posts arrive while the next is located.
+            for (sites, at) in sites.chunks_mut(PIECE).zip(at.chunks(PIECE)) {
+                for (site, at) in sites.iter_mut().zip(at) {
+                    match self.finest_site(view, *at) {
+                        Some(found) => *site = found,
+                        None => site.0.layer = Site::NOWHERE.layer,
+                    }
+                }
+                for (site, _) in &*sites {
+                    if let Some(block) = self.blocks.at_hand(site.layer, site.post) {
+                        block.heights.expect(block.index(site.post));
+                    }
                 }
             }
-            let mut wanted = [(&[][..], 0); BATCH];
-            for (wanted, (site, _)) in wanted.iter_mut().zip(&*sites) {
-                if let Some(block) = self.blocks.at_hand(site.layer, site.post) {
-                    *wanted = (block.heights.all(), block.index(site.post));
-                }
-            }
-            // The shorter this loop, the more of its reads overlap.
-            wanted[..at.len()].iter().for_each(|(posts, cell)| Strips::expect_among(posts, *cell));
             for ((out, at), (site, metres_per_degree)) in out.iter_mut().zip(at).zip(&*sites) {
                 let finest =
                     (site.layer != Site::NOWHERE.layer).then_some((site, *metres_per_degree));

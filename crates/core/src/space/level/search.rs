@@ -1,22 +1,17 @@
-//! One size of the grid's cells, with the points sorted into them.
+//! Finding a level's members in a region.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, Ordering};
 
-use glam::{DMat3, DVec2, Vec3};
+use glam::{DVec2, Vec3};
 use theatrum_geo::wide::{Registers, whole};
 use theatrum_geo::{DVec3, prefetch_at};
 
-use super::Located;
-use crate::Workers;
+use super::{BLOCK, Level, project};
+use crate::space::Located;
 use crate::store::Place;
 
-/// The points that are tested together.
-const BLOCK: usize = 16;
 /// The blocks whose answers fit in a word.
 const RUNS: usize = u64::BITS as usize / BLOCK;
-/// The points that a thread takes at a time.
-const PIECE: usize = 4096;
 
 /// Points within `inner` of its centre pass a query, and those beyond `outer` do not.
 struct Ball {
@@ -25,118 +20,7 @@ struct Ball {
     outer: f64,
 }
 
-#[derive(Default)]
-pub(super) struct Level {
-    cells_per_metre: f64,
-    /// The table is `side` by `side` cells, a power of two.
-    side: usize,
-    /// Cell `c` holds the members from `starts[c]` up to `starts[c + 1]`.
-    starts: Vec<u32>,
-    /// Each member's number among the points.
-    numbers: Vec<u32>,
-    places: Vec<Place>,
-    /// Each member's rough x, y and z from `origin`, and then a block's worth to spare.
-    offsets: [Vec<f32>; 3],
-    origin: DVec3,
-    /// Turns the Earth so that the origin is in the middle of a face.
-    turn: DMat3,
-    /// Each point's cell, times four, plus its face.
-    homes: Vec<u32>,
-    /// No member has moved further along any axis since they were sorted.
-    drift: f64,
-    /// A margin that is enough for most queries, until they are sorted again.
-    leeway: f64,
-}
-
 impl Level {
-    pub fn side(&self) -> usize {
-        self.side
-    }
-
-    pub fn cells_per_metre(&self) -> f64 {
-        self.cells_per_metre
-    }
-
-    /// Rounding and clamping keep the order of coordinates, which is all that a query needs.
-    #[inline(always)]
-    fn cell(&self, coordinates: DVec2) -> [i64; 2] {
-        const FARTHEST: DVec2 = DVec2::splat(1e15);
-        let cells = (coordinates * self.cells_per_metre).max(-FARTHEST).min(FARTHEST);
-        [whole(cells.x), whole(cells.y)]
-    }
-
-    #[inline]
-    fn wrap(&self, cell: i64) -> usize {
-        cell as usize & (self.side - 1)
-    }
-
-    pub fn sort(&mut self, points: &[Located], cell_width: f64, workers: &Workers) {
-        (self.cells_per_metre, self.leeway) = (1.0 / cell_width, cell_width / 16.0);
-        self.side = (points.len() / 2).isqrt().next_power_of_two();
-        let origin = Some(points[points.len() / 2].position).filter(|at| at.length() < 1e8);
-        self.origin = origin.unwrap_or_default();
-        let up = self.origin.normalize_or(DVec3::Z);
-        let (across, down) = up.any_orthonormal_pair();
-        self.turn = DMat3::from_cols(across, down, up).transpose();
-        let mut homes = std::mem::take(&mut self.homes);
-        homes.resize(points.len(), 0);
-        workers.for_each(homes.chunks_mut(PIECE).zip(points.chunks(PIECE)), |(homes, points)| {
-            for (home, point) in homes.iter_mut().zip(points) {
-                let (face, place) = face_of(self.turn * point.position);
-                let [across, down] = self.cell(place);
-                *home = ((self.wrap(down) * self.side + self.wrap(across)) * 4 + face) as u32;
-            }
-        });
-
-        self.starts.clear();
-        self.starts.resize(self.side * self.side + 1, 0);
-        self.numbers.resize(points.len(), 0);
-        let (starts, numbers, mut total) = (&mut self.starts[..], &mut self.numbers[..], 0);
-        homes.iter().for_each(|home| starts[*home as usize / 4] += 1);
-        for end in starts.iter_mut() {
-            total += *end;
-            *end = total;
-        }
-        for (point, home) in homes.iter().enumerate().rev() {
-            let start = &mut starts[*home as usize / 4];
-            *start -= 1;
-            numbers[*start as usize] = point as u32;
-        }
-        self.places.resize(points.len(), Place::default());
-        self.offsets.iter_mut().for_each(|column| column.resize(points.len() + BLOCK, 0.0));
-        self.gather(points, workers, true);
-        (self.homes, self.drift) = (homes, 0.0);
-    }
-
-    /// Takes the new positions of the same points, and leaves them in their cells. Returns false if
-    /// they have drifted so far that they must be sorted again.
-    pub fn follow(&mut self, points: &[Located], workers: &Workers) -> bool {
-        self.drift += f64::from(self.gather(points, workers, false));
-        self.drift < self.leeway / 2.0
-    }
-
-    /// Returns the longest move along an axis, which is NaN if any is.
-    fn gather(&mut self, points: &[Located], workers: &Workers, is_new: bool) -> f32 {
-        let longest = AtomicU32::new(0);
-        let [xs, ys, zs] = self.offsets.each_mut().map(|column| column.chunks_mut(PIECE));
-        let pieces = self.numbers.chunks(PIECE).zip(self.places.chunks_mut(PIECE));
-        workers.for_each(pieces.zip(xs.zip(ys).zip(zs)), |((numbers, places), ((xs, ys), zs))| {
-            let (offsets, mut bits) = (xs.iter_mut().zip(ys).zip(zs), 0);
-            for ((number, place), ((x, y), z)) in numbers.iter().zip(places).zip(offsets) {
-                let point = &points[*number as usize];
-                let offset = (point.position - self.origin).as_vec3();
-                let step = (offset - Vec3::new(*x, *y, *z)).abs();
-                bits = step.to_array().iter().fold(bits, |bits, step| bits.max(step.to_bits()));
-                (*x, *y, *z) = offset.into();
-                if is_new {
-                    *place = point.place;
-                }
-            }
-            longest.fetch_max(bits, Ordering::Relaxed);
-        });
-        f32::from_bits(longest.into_inner())
-    }
-
     /// Metres beyond a query within which its points may have been sorted.
     #[inline(always)]
     fn margin(&self, centre: DVec3, reach: f64) -> f64 {
@@ -290,7 +174,7 @@ impl Level {
     /// How many members a search of a sphere looks at, if that lies on one face.
     #[cfg(test)]
     pub fn looked_at(&self, centre: DVec3, radius: f64) -> usize {
-        let (_, middle) = face_of(self.turn * centre);
+        let (_, middle) = super::face_of(self.turn * centre);
         self.runs([middle - radius, middle + radius]).flatten().count()
     }
 
@@ -348,7 +232,7 @@ pub(crate) struct Found<'a> {
 }
 
 impl<'a> Found<'a> {
-    pub(super) fn only(place: &'a Place) -> Self {
+    pub fn only(place: &'a Place) -> Self {
         Self { places: std::slice::from_ref(place), firsts: [0; _], bits: 1 }
     }
 
@@ -363,23 +247,4 @@ impl<'a> Found<'a> {
             );
         }
     }
-}
-
-/// The axis that is most nearly vertical at a position, and its place on that face.
-#[inline(always)]
-fn face_of(position: DVec3) -> (usize, DVec2) {
-    let size = position.abs();
-    if size.z >= size.x.max(size.y) {
-        return (2, position.truncate());
-    }
-    let axis = usize::from(size.x < size.y);
-    (axis, project(position, axis))
-}
-
-#[inline]
-fn project(position: DVec3, axis: usize) -> DVec2 {
-    DVec2::new(
-        if axis == 0 { position.y } else { position.x },
-        if axis == 2 { position.y } else { position.z },
-    )
 }
