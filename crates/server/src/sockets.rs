@@ -1,4 +1,4 @@
-//! What the WebSockets have in common.
+//! Reading the stream's and the seats' WebSockets.
 
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 

@@ -27,17 +27,18 @@ pub struct Handle {
 const SLOT_BITS: u32 = 21;
 const NO_SLOT: u64 = (1 << SLOT_BITS) - 1;
 const _: () = assert!(crate::MAX_OBJECTS as u64 <= NO_SLOT);
-/// Creating a million objects a second would reach it in three months.
-const LAST_SERIAL: u64 = u64::MAX >> SLOT_BITS;
 
 impl Handle {
+    /// Creating a million objects a second would reach it in three months.
+    pub(crate) const LAST_SERIAL: u64 = u64::MAX >> SLOT_BITS;
+
     /// No object has it. It marks free slots, and events about the run as a whole.
     #[doc(hidden)]
     pub const NOBODY: Self = Self::born((0, 0));
 
     #[doc(hidden)]
     pub const fn born((serial, child): (u64, u32)) -> Self {
-        let serial = if serial < LAST_SERIAL { serial } else { LAST_SERIAL };
+        let serial = if serial < Self::LAST_SERIAL { serial } else { Self::LAST_SERIAL };
         Self { serial_and_slot: serial << SLOT_BITS | NO_SLOT, child }
     }
 
@@ -121,7 +122,7 @@ mod tests {
 
     #[test]
     fn a_handle_keeps_its_birth_in_any_slot() {
-        for birth in [(1, 0), (LAST_SERIAL - 1, u32::MAX)] {
+        for birth in [(1, 0), (Handle::LAST_SERIAL - 1, u32::MAX)] {
             for slot in [0, crate::MAX_OBJECTS - 1] {
                 let handle = Handle::born(birth).in_slot(slot);
                 assert_eq!(
@@ -130,6 +131,6 @@ mod tests {
                 );
             }
         }
-        assert_ne!(Handle::born((LAST_SERIAL + 2, 0)), Handle::born((1, 0)));
+        assert_ne!(Handle::born((Handle::LAST_SERIAL + 2, 0)), Handle::born((1, 0)));
     }
 }

@@ -9,7 +9,7 @@ use crate::saved::context::{self, Surroundings, Token};
 use crate::saved::page::{Cook, SavedPage, unreadable};
 use crate::saved::{Commons, Decoder, Image, SavedEdit, damaged};
 use crate::store::{CurrentPage, Edit, Place, Slots, WorkPage};
-use crate::{Catalog, Error, Fault, Handle, List, MAX_OBJECTS, Object, Predicate, Relation};
+use crate::{Catalog, Error, Fault, Handle, List, Object, Predicate, Relation};
 
 type Halves = (CurrentPage, WorkPage);
 
@@ -71,7 +71,7 @@ impl World {
     ) -> Result<Self, Error> {
         let mut world = Self::new(catalog, WorldSettings { index_filter: None, ..settings })?;
         let slots = Slots::restore(std::mem::take(&mut commons.slots));
-        let slots = slots.filter(|slots| slots.len() <= MAX_OBJECTS);
+        let slots = slots.filter(|_| commons.created < Handle::LAST_SERIAL / 2);
         world.view.slots = slots.ok_or_else(|| damaged("its objects do not add up"))?;
         if image.frame as f64 / world.rate() > 1e10 {
             return Err(damaged("its time is impossible").into());

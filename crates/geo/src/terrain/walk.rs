@@ -51,8 +51,8 @@ pub(super) trait Walker {
     }
 }
 
-/// A stretch on a grid. It is measured from its own corner, so that single precision is good to a
-/// millimetre.
+/// A stretch on a grid. It is measured from its own corner, so that single precision is good to
+/// about a millimetre.
 #[derive(Clone, Copy)]
 pub(super) struct Walk {
     /// The north-western cell of the box round it, and the further cells east and south.

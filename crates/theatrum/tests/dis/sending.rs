@@ -85,6 +85,25 @@ fn a_mover_is_sent_when_reckoning_strays_by_a_threshold_and_no_sooner() {
     assert!(counts[0] > counts[1] && counts[0] < 200, "{counts:?}");
 }
 
+#[test]
+fn one_that_is_set_down_another_way_round_is_sent_once_and_not_as_spinning() {
+    // Thresholds are tested eight at a time, and the ninth is left over.
+    let parked = |number| actor(&format!("P{number}"), "base.entity", "friendly", (0, 0), "");
+    let mut exercise = Exercise::new(&(0..9).map(parked).collect::<String>());
+    exercise.run(1.0);
+    for name in ["P0", "P8"] {
+        states(&exercise);
+        let mut pose = *exercise.engine.find(name).unwrap().kinematics();
+        pose.orientation *= DQuat::from_rotation_z(1.5);
+        exercise.engine.set(name, pose).unwrap();
+        exercise.run(0.5);
+        let id = exercise.engine.find(name).unwrap().identity().network_id();
+        let sent = states(&exercise).into_iter().filter(|(_, state)| state.id == id);
+        let spins: Vec<_> = sent.map(|(_, state)| state.dead_reckoning.angular_velocity).collect();
+        assert_eq!(spins, [[0.0; 3]], "{name}");
+    }
+}
+
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Spin;
 

@@ -60,9 +60,13 @@ impl<'a> Round<'a> {
     ) -> &'b [(u8, bool)] {
         let (&Occasion { now, frame_time, .. }, gauge) = (self.occasion, self.gauge);
         let (poses, mut count) = (rows.kinematics(), 0);
-        let mut strained = [[0xff; 2]; PAGE_ROWS / 8];
-        // The few at the end of a table go straight to their turns, which test them exactly.
-        let eights = leaf.watches.as_chunks().0.iter().zip(poses.as_chunks().0);
+        let mut strained = [[0; 2]; PAGE_ROWS / 8];
+        let ((watches, last_watches), (eights, last_poses)) =
+            (leaf.watches.as_chunks(), poses.as_chunks());
+        let last =
+            (!last_poses.is_empty()).then(|| (filled_up(last_watches), filled_up(last_poses)));
+        let eights =
+            watches.iter().zip(eights).chain(last.iter().map(|(watches, poses)| (watches, poses)));
         widely(
             #[inline(always)]
             |registers| {
@@ -71,6 +75,7 @@ impl<'a> Round<'a> {
                         look_ahead(poses, row);
                         look_ahead(&leaf.watches, row);
                     }
+                    // The second limit leaves room for rounding, since a turn tests it exactly.
                     *strained = Watch::screening(watches, eight, frame_time, registers)
                         .strained(&gauge, [Gauge::NEAR, 0.999]);
                 }
@@ -102,4 +107,8 @@ impl<'a> Round<'a> {
             self.geared.push(object);
         }
     }
+}
+
+fn filled_up<T: Copy + Default>(few: &[T]) -> [T; 8] {
+    std::array::from_fn(|lane| few.get(lane).copied().unwrap_or_default())
 }

@@ -14,7 +14,7 @@ use crate::terrain::files::systems::System;
 
 /// How far, in posts, a file may be from a lattice and still be put on it.
 const TOLERANCE: f64 = 1e-3;
-/// Keeps lattice coordinates within reach of fixed point.
+/// Keeps lattice coordinates small enough to tell places within a cell apart.
 const FARTHEST_POST: f64 = (1 << 29) as f64;
 
 /// A post that no file has. Voids are NaN.
