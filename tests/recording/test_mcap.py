@@ -22,6 +22,15 @@ def unpacked(piece):
     return msgpack.unpackb(zstandard.decompress(piece), strict_map_key=False)
 
 
+def varints(column):
+    bits = shift = 0
+    for byte in column:
+        bits, shift = bits | (byte & 0x7F) << shift, shift + 7
+        if byte < 0x80:
+            yield bits >> 1 ^ -(bits & 1)
+            bits = shift = 0
+
+
 class Recording(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
@@ -74,7 +83,7 @@ class Recording(unittest.TestCase):
             if moved["is_fresh"]:
                 sums.clear()
             for step, child, *row in zip(
-                moved["serials"], moved["children"], *moved["columns"], strict=True
+                moved["serials"], moved["children"], *map(varints, moved["columns"]), strict=True
             ):
                 serial += step
                 key = (serial, child)

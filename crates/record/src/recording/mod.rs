@@ -9,6 +9,7 @@ mod playback;
 mod poses;
 mod recorder;
 mod rerun;
+mod varint;
 mod verdict;
 mod writer;
 

@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 use theatrum_core::{Fault, Handle, Kinematics};
-use theatrum_geo::{Attitude, DVec3, Geodetic, LatLon};
+use theatrum_geo::{Attitude, DVec3, Geodetic, LatLon, prefetch};
 
+use super::varint;
 use crate::Pose;
 
 /// Latitude, longitude, altitude, heading, pitch, roll and speed, and then how far the velocity
@@ -18,6 +20,8 @@ const UNITS: [f64; 9] = [1e8, 1e8, 1e3, 1e3, 1e3, 1e3, 1e3, 1e2, 1e2];
 
 /// Converting more poses than this is shared among the cores.
 const MANY: usize = 8192;
+/// The poses that one of them takes at a time.
+const PIECE: usize = 2048;
 
 /// The objects that have moved.
 #[derive(Default, Serialize, Deserialize)]
@@ -27,7 +31,8 @@ pub(super) struct Poses {
     /// Each is the change since the one before it.
     serials: Vec<u64>,
     children: Vec<u32>,
-    columns: [Vec<i64>; 9],
+    /// Each holds a [varint](super::varint) for each object.
+    columns: [ByteBuf; 9],
 }
 
 fn numbers_of(kinematics: &Kinematics) -> Numbers {
@@ -74,6 +79,21 @@ fn fingerprint(Kinematics { position, velocity, orientation }: &Kinematics) -> u
     })
 }
 
+/// The changes of some that have moved, which are then `known`. That starts at the place `first`.
+fn columns_of(moved: &[(usize, &Kinematics)], known: &mut [Known], first: usize) -> [Vec<u8>; 9] {
+    let mut columns = std::array::from_fn(|_| Vec::with_capacity(3 * moved.len() + 16));
+    for (row, (index, kinematics)) in moved.iter().enumerate() {
+        // The order of handles is not that of memory.
+        moved.get(row + 4).into_iter().for_each(|(_, later)| prefetch(*later));
+        let numbers = numbers_of(kinematics);
+        let before = std::mem::replace(&mut known[index - first].numbers, numbers);
+        for (at, column) in columns.iter_mut().enumerate() {
+            varint::write(numbers[at].wrapping_sub(before[at]), column);
+        }
+    }
+    columns
+}
+
 #[derive(Default)]
 pub(super) struct Encoder {
     /// In the order of their handles.
@@ -86,13 +106,53 @@ pub(super) struct Encoder {
 impl Encoder {
     /// Takes every object's kinematics, in any order.
     pub fn encode(&mut self, all: &[(Handle, Kinematics)]) -> Poses {
-        let mut order: Vec<_> = all
-            .iter()
-            .map(|(object, kinematics)| (*object, fingerprint(kinematics), kinematics))
-            .collect();
-        order.sort_unstable_by_key(|(object, ..)| *object);
+        let moved = self.note_moved(all);
+        let mut poses = Poses { is_fresh: std::mem::take(&mut self.is_fresh), ..Poses::default() };
+        let mut last_serial = 0;
+        for (index, _) in &moved {
+            let (serial, child) = self.known[*index].object.birth();
+            poses.serials.push(serial - std::mem::replace(&mut last_serial, serial));
+            poses.children.push(child);
+        }
+
+        let (mut pieces, mut rest, mut first) = (Vec::new(), &mut self.known[..], 0);
+        for moved in moved.chunks(PIECE) {
+            let end = moved[moved.len() - 1].0 + 1;
+            let known;
+            (known, rest) = rest.split_at_mut(end - first);
+            pieces.push((moved, known, std::mem::replace(&mut first, end)));
+        }
+        let convert = |(moved, known, first)| columns_of(moved, known, first);
+        let pieces: Vec<_> = if moved.len() > MANY {
+            pieces.into_par_iter().map(convert).collect()
+        } else {
+            pieces.into_iter().map(convert).collect()
+        };
+        for piece in pieces {
+            poses
+                .columns
+                .iter_mut()
+                .zip(piece)
+                .for_each(|(column, bytes)| column.extend_from_slice(&bytes));
+        }
+        poses
+    }
+
+    /// Makes these the known objects, and gives the place among them of each that has moved.
+    fn note_moved<'a>(&mut self, all: &'a [(Handle, Kinematics)]) -> Vec<(usize, &'a Kinematics)> {
+        let entry =
+            |(object, kinematics): &'a (_, _)| (*object, fingerprint(kinematics), kinematics);
+        let mut order: Vec<(Handle, _, _)>;
+        if all.len() > MANY {
+            order = all.par_iter().map(entry).collect();
+            order.par_sort_unstable_by_key(|(object, ..)| *object);
+        } else {
+            order = all.iter().map(entry).collect();
+            order.sort_unstable_by_key(|(object, ..)| *object);
+        }
         std::mem::swap(&mut self.known, &mut self.earlier);
-        let (mut earlier, mut moved) = (self.earlier.drain(..).peekable(), Vec::new());
+        let (mut earlier, mut moved) =
+            (self.earlier.drain(..).peekable(), Vec::with_capacity(all.len()));
         for (object, fingerprint, kinematics) in order {
             while earlier.next_if(|gone| gone.object < object).is_some() {}
             let old = earlier.next_if(|old| old.object == object);
@@ -102,29 +162,7 @@ impl Encoder {
             let numbers = old.map_or([0; 9], |old| old.numbers);
             self.known.push(Known { object, fingerprint, numbers });
         }
-
-        let mut poses = Poses { is_fresh: std::mem::take(&mut self.is_fresh), ..Poses::default() };
-        poses.columns.iter_mut().for_each(|column| column.reserve_exact(moved.len()));
-        let (mut converted, mut last_serial) = (Vec::new(), 0);
-        for moved in moved.chunks(2 * MANY) {
-            let convert = |(_, kinematics): &(_, &Kinematics)| numbers_of(kinematics);
-            if moved.len() > MANY {
-                moved.par_iter().with_min_len(512).map(convert).collect_into_vec(&mut converted);
-            } else {
-                converted = moved.iter().map(convert).collect();
-            }
-            for (&(index, _), &numbers) in moved.iter().zip(&converted) {
-                let known = &mut self.known[index];
-                let (serial, child) = known.object.birth();
-                poses.serials.push(serial - std::mem::replace(&mut last_serial, serial));
-                poses.children.push(child);
-                let before = std::mem::replace(&mut known.numbers, numbers);
-                for (at, column) in poses.columns.iter_mut().enumerate() {
-                    column.push(numbers[at].wrapping_sub(before[at]));
-                }
-            }
-        }
-        poses
+        moved
     }
 
     /// To be called at a keyframe, since playing may start there.
@@ -141,8 +179,9 @@ impl Decoder {
     /// Gives each object's numbers, in the order of handles.
     pub fn decode(&mut self, poses: &Poses) -> Result<Vec<(Handle, Numbers)>, Fault> {
         let count = poses.serials.len();
-        if poses.children.len() != count || poses.columns.iter().any(|column| column.len() != count)
-        {
+        let columns =
+            poses.columns.each_ref().map(|column| varint::read_all(column).unwrap_or_default());
+        if poses.children.len() != count || columns.iter().any(|column| column.len() != count) {
             return Err(Fault::new(
                 "a sample's columns differ in length",
                 "use another copy of the file",
@@ -155,7 +194,7 @@ impl Decoder {
             serial = serial.wrapping_add(poses.serials[row]);
             let object = Handle::born((serial, poses.children[row]));
             let numbers = self.0.entry(object).or_default();
-            *numbers = std::array::from_fn(|at| numbers[at].wrapping_add(poses.columns[at][row]));
+            *numbers = std::array::from_fn(|at| numbers[at].wrapping_add(columns[at][row]));
             (object, *numbers)
         };
         Ok((0..count).map(decode).collect())
