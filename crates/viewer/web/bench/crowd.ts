@@ -23,6 +23,7 @@ const PROBE = `
   globalThis.probe = { bytes: 0, records: 0, updates: 0, frames: [] };
   let busy = 0;
   let fullest = new ArrayBuffer(0);
+  let deliver;
   globalThis.replay = () => {
     const [header, words] = [new DataView(fullest), new Int32Array(fullest)];
     setInterval(() => {
@@ -42,15 +43,16 @@ const PROBE = `
   const { set } = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage");
   Object.defineProperty(WebSocket.prototype, "onmessage", {
     set(receive) {
-      globalThis.deliver = timed((event) => {
+      const hear = timed((event) => {
         const { byteLength, length } = event.data;
         probe.bytes += byteLength ?? length;
         if (byteLength) probe.records += byteLength / 32 - 1;
         if (byteLength) probe.updates++;
-        if (byteLength >= fullest.byteLength) fullest = event.data;
+        // Of the page's sockets, only the stream has binary messages.
+        if (byteLength >= fullest.byteLength) [fullest, deliver] = [event.data, hear];
         receive(event);
       });
-      set.call(this, deliver);
+      set.call(this, hear);
     },
   });
   nextFrame(function count() {
@@ -101,6 +103,8 @@ async function measure(page: Page, title: string): Promise<void> {
   const taskSeconds = (await metric("TaskDuration")) - taskSecondsBefore;
 
   await devTools.send("HeapProfiler.collectGarbage");
+  if (updates === 0 || frames.every((busy) => busy === 0))
+    throw new Error(`${title}: the page took in nothing, so there is nothing to measure`);
   frames.sort((a, b) => a - b);
   const percentile = (share: number) =>
     frames[Math.floor(share * (frames.length - 1))] ?? Number.NaN;
