@@ -79,16 +79,33 @@ class Engine:
             self.ask("commands", {"command": "create", **unit, **orders})
 
 
+def metres_between(one: Any, other: Any) -> float:
+    return math.hypot(one["lat"] - other["lat"], one["lon"] - other["lon"]) * METRES_A_DEGREE
+
+
 def stuck(before: list[Any], after: list[Any]) -> list[str]:
     """The entities that said both times that they were on their way, and have not moved."""
     earlier = {each["id"]: each for each in before}
+    # A follower rightly waits behind one that gets nowhere.
+    waited_for = {
+        f"Following {each['name']}"
+        for each in after
+        if each["kind"] in ("entity", "unit")
+        and each["id"] in earlier
+        and metres_between(each, earlier[each["id"]]) < 500
+    }
     found = []
     for each in after:
         then, words = earlier.get(each["id"]), each.get("activity") or ""
-        if then and each["kind"] == "entity" and words.startswith(ON_THE_WAY):
-            moved = math.hypot(each["lat"] - then["lat"], each["lon"] - then["lon"])
-            if moved * METRES_A_DEGREE < 5 and (then["activity"] or "").startswith(ON_THE_WAY):
-                found.append(f"{each['name']}: {words}")
+        if (
+            then
+            and each["kind"] == "entity"
+            and words.startswith(ON_THE_WAY)
+            and (then["activity"] or "").startswith(ON_THE_WAY)
+            and words.split(",")[0] not in waited_for
+            and metres_between(each, then) < 5
+        ):
+            found.append(f"{each['name']}: {words}")
     return found
 
 

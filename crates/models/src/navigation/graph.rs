@@ -89,6 +89,28 @@ impl Graph {
         *found.expect("a tile has the ends that lie in it")
     }
 
+    /// The nodes within so many metres of the goal that the ground does not bar, and the goal's own.
+    pub fn open_near_goal(
+        &mut self,
+        metres: f64,
+        survey: &mut Survey,
+        world: &WorldView,
+    ) -> Vec<NodeId> {
+        let [low, high] = [-metres, metres].map(|offset| self.cell_of(survey.goal + offset));
+        let mut found = Vec::new();
+        for cell in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
+            let (tile, cell) = self.locate(cell, survey, world);
+            let tile = &self.tiles[tile];
+            found.push(tile.first + cell as NodeId);
+            found.extend(tile.extras.get(cell).into_iter().flatten());
+        }
+        found.retain(|id| {
+            let node = self.nodes[*id as usize];
+            node.blockers == Blockers::NONE && node.at.distance(survey.goal) <= metres
+        });
+        found
+    }
+
     fn make_tile(&mut self, corner: IVec2, survey: &mut Survey, world: &WorldView) -> Tile {
         let size = self.cell;
         let sample_at = |index: i32| {

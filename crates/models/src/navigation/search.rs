@@ -26,6 +26,8 @@ const FEW_NODES: usize = 60_000;
 const FINEST_CELL: f64 = 8.0;
 /// The most nodes that one straight stretch replaces.
 const LONGEST_PULL: usize = 48;
+/// The search goes backwards too if it may end no more than this many cells short of its goal.
+const WIDEST_GOAL: f64 = 16.0;
 /// Samples of the straight line in one step.
 const STRIDE: f64 = 200.0;
 
@@ -177,14 +179,22 @@ impl Search {
         None
     }
 
+    fn goes_both_ways(&self) -> bool {
+        self.is_goal_open || self.within <= WIDEST_GOAL * self.cell
+    }
+
     fn start_flood(&mut self, world: &WorldView) {
         let mut graph = Graph::new(self.cell);
-        let ends =
-            [NodeRole::Start, NodeRole::Goal].map(|role| graph.end(role, &mut self.survey, world));
-        let fronts = ends.map(|end| {
+        let [start, mut goals] = [NodeRole::Start, NodeRole::Goal]
+            .map(|role| vec![graph.end(role, &mut self.survey, world)]);
+        if !self.is_goal_open && self.goes_both_ways() {
+            goals = graph.open_near_goal(self.within, &mut self.survey, world);
+        }
+        let fronts = [start, goals].map(|ends| {
             let mut visits = vec![UNVISITED; graph.nodes.len()];
-            visits[end as usize].cost = 0.0;
-            Front { open: [Reverse((0, end))].into(), visits, met: Blockers::NONE }
+            ends.iter().for_each(|end| visits[*end as usize].cost = 0.0);
+            let open = ends.into_iter().map(|end| Reverse((0, end))).collect();
+            Front { open, visits, met: Blockers::NONE }
         });
         self.phase = Phase::Flooding(Box::new(Flood { graph, fronts, steps: 0 }));
     }
@@ -195,10 +205,11 @@ impl Search {
         neighbours: &mut Vec<(NodeId, Result<f32, Blockers>)>,
         world: &WorldView,
     ) -> Outcome {
+        let goes_both_ways = self.goes_both_ways();
         let Phase::Flooding(flood) = &mut self.phase else { return None };
         let Flood { graph, fronts, steps } = &mut **flood;
         *steps += 1;
-        let is_backward = *steps % 4 == 0 && self.within == 0.0;
+        let is_backward = *steps % 4 == 0 && goes_both_ways;
         let (front, survey) = (&mut fronts[usize::from(is_backward)], &mut self.survey);
         let (target, end) = if is_backward {
             (survey.start, NodeRole::Start)
@@ -219,7 +230,7 @@ impl Search {
         if std::mem::replace(&mut front.visits[id as usize].is_closed, true) {
             return None;
         } else if node.role == end
-            || (!self.is_goal_open && node.at.distance(target) <= self.within)
+            || (!is_backward && !self.is_goal_open && node.at.distance(target) <= self.within)
         {
             let chain = std::iter::successors(Some(id), |id| {
                 Some(front.visits[*id as usize].from).filter(|from| *from != NodeId::MAX)

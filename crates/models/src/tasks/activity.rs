@@ -72,6 +72,8 @@ pub fn sentence(object: Object<'_>, world: &WorldView) -> Option<String> {
         };
     } else if is_idle && object.get::<Kills>().is_some_and(|kills| kills.mobility) {
         sentence = "Is immobilised".into();
+    } else if *activity == Activity::default() && world.frame() == 0 {
+        sentence = "Waiting for the run to start".into();
     } else if *activity == Activity::default()
         && object.kind() == ObjectKind::Entity
         && object.kinematics().speed() > 0.0

@@ -112,7 +112,7 @@ pub(super) fn run(builder: SimulationBuilder, options: Options) -> Result<(), Di
         .for_each(|line| console::result(format_args!("  {}", printable(line))));
     let shown = first_failure.map_or(0, |run| run.run);
     console::result(format_args!(
-        "To watch row {}: {}\nAdd --row N to this command for any other's.",
+        "To watch row {}: {}\nFor another row's command, add --row N to the batch command.",
         shown + 1,
         printable(&study.runner().command(shown))
     ));

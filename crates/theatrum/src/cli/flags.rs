@@ -16,7 +16,7 @@ pub(super) struct RunOptions {
     /// Serves no viewer, and runs as fast as possible unless a network is in use or --speed is given
     #[arg(long)]
     pub headless: bool,
-    /// Ends after this much simulated time, such as 600 or "10 min" [default: the scenario's]
+    /// Ends after this much simulated time from where it starts or resumes, such as 600 or "10 min" [default: the scenario's]
     #[arg(long, value_name = "SECONDS", value_parser = duration)]
     pub duration: Option<f64>,
     /// Simulated seconds per real second [default: 1 with the viewer or a network, or else max]

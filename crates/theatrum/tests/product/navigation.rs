@@ -207,19 +207,38 @@ fn a_no_go_area_is_gone_round_by_nearly_the_shortest_way_but_only_by_the_classes
     }
 }
 
-#[test]
-fn a_goal_that_is_walled_in_or_forbidden_fails_at_once_and_the_entity_says_why() {
-    let moat = area(
+fn moat() -> String {
+    area(
         "Moat",
         &[(-300, 700), (300, 700), (300, 1300), (-300, 1300)],
         "no_go = true\nholes = [[{ east = -99, north = 900 }, { east = 99, north = 900 }, { east = 0, north = 1100 }]]",
-    );
+    )
+}
+
+#[test]
+fn a_follower_soon_gives_up_a_place_that_is_walled_in_or_forbidden_but_goes_to_the_edge_of_one() {
+    let chase = |north| {
+        let plan = "plan = [{ do = 'follow', target = 'B', distance = 10 }]";
+        let [follower, target] = [("A", 0, plan), ("B", north, "")]
+            .map(|(name, north, keys)| actor(name, TRUCK, "friendly", (0, north), keys));
+        field(&[moat(), follower, target])
+    };
+    // It tries seven times, 5 s apart.
+    for north in [1000, 800] {
+        until(&mut chase(north), "task-failed A follow No path: a no-go area is in the way", 45.0);
+    }
+    let mut simulation = chase(720);
+    assert!(only(&log(&mut simulation, 120.0), "task-failed").is_empty());
+    assert_near(&simulation, "A", (0.0, 710.0), 35.0);
+}
+
+#[test]
+fn a_goal_that_is_walled_in_or_forbidden_fails_at_once_and_the_entity_says_why() {
     for (north, reason) in [
         (1000, "No path: a no-go area is in the way"),
         (800, "No path: the destination is in a no-go area"),
     ] {
-        let mut simulation =
-            field(&[moat.clone(), actor("A", TRUCK, "friendly", (0, 0), &go(0, north))]);
+        let mut simulation = field(&[moat(), actor("A", TRUCK, "friendly", (0, 0), &go(0, north))]);
         until(&mut simulation, &format!("task-failed A move-to {reason}"), 3.0);
         assert_eq!(says(&simulation, "A"), reason);
     }

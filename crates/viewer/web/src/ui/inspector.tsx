@@ -51,6 +51,8 @@ function Panel({
   const sentence = isOpen ? details?.activity : provenance(session, object);
   const components = details?.components ?? [];
   const rows = { ...networkRows(object), ...stateRows(session.mirror, object, details) };
+  const element = session.elements.get(object.id);
+  const unit = isOpen && element ? session.elements.echelons.unitOf(element)?.object : undefined;
   const identity = {
     name: object.name,
     definition: object.definition,
@@ -65,6 +67,14 @@ function Panel({
           <h2>{displayName(object)}</h2>
           <small>
             {object.force === "other" && object.kind !== "entity" ? "" : object.force} {object.kind}
+            {unit && (
+              <>
+                {" in "}
+                <button type="button" class="link" onClick={() => session.reveal(unit)}>
+                  {displayName(unit)}
+                </button>
+              </>
+            )}
             {object.remote && " · remote"}
           </small>
         </div>
@@ -133,7 +143,8 @@ function stateRows(mirror: Mirror, object: MirroredObject, details: Details | un
     return {
       ...place,
       ...motion,
-      ...(strength && { strength: `${strength.surviving} of ${strength.members}` }),
+      ...(strength &&
+        strength.members > 0 && { strength: `${strength.surviving} of ${strength.members}` }),
     };
   if ((kind !== "entity" && !isSolid) || isPlacedByHand(object)) return place;
   return {

@@ -83,7 +83,8 @@ function Chevron() {
 function shortType(object: MirroredObject): string {
   const { kind, definition, type_name, remote, traits } = object;
   if (object.is_last_seen) return "last seen";
-  if (traits.strength) return `${traits.strength.surviving}/${traits.strength.members}`;
+  // A unit counts its members only once it has run.
+  if (traits.strength?.members) return `${traits.strength.surviving}/${traits.strength.members}`;
   // A local object's definition says more than its type does.
   if (type_name && (remote || !definition)) return type_name;
   return kind === "entity" || kind === "static" || kind === "body"

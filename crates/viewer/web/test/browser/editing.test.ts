@@ -57,7 +57,7 @@ test("a scenario is built by clicking, and its file runs headless to the same ha
   await drag(await handle("turn"), 48, 48);
   await comesToSay(/heading = (89|90|91)\n/);
   await page.getByLabel("Add a step").selectOption("follow-route");
-  await press("Pick “route” on the map");
+  await page.getByText("Click the route or area.").waitFor();
   await mouse.click(520, 260);
   await comesToSay(/plan = \[\{ do = "follow-route", route = "Route 1" \}\]/);
 
@@ -100,7 +100,7 @@ test("a scenario is built by clicking, and its file runs headless to the same ha
   await press("Step one frame");
   await page.getByText("on the operator's order").first().waitFor();
   await press("Restart");
-  await page.getByText("Has no task").first().waitFor();
+  await page.getByText("Waiting for the run to start").first().waitFor();
   await press("Max");
   await press("Resume");
   await page.getByText("The run has reached its end.").waitFor();

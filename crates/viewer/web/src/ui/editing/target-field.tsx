@@ -1,4 +1,4 @@
-import { useId, useState } from "preact/hooks";
+import { useEffect, useId, useState } from "preact/hooks";
 import type { Editor } from "../../editing/editor";
 import { type Field, shown, typed } from "../../editing/steps";
 import { GlyphButton, TextField } from "./controls";
@@ -32,7 +32,17 @@ export function Target({ editor, field, value, onChange }: FieldProps) {
     done: (picked: unknown) => picker.onChange(picked),
   }));
   picker.onChange = onChange;
-  const isPicking = editor.tool?.kind === "pick" && editor.tool.done === picker.done;
+  const isPicking = () => editor.tool?.kind === "pick" && editor.tool.done === picker.done;
+  const start = () => editor.update({ tool: { kind: "pick", field, done: picker.done } });
+  const stop = () => {
+    if (isPicking()) editor.update({ tool: undefined });
+  };
+  // Otherwise the next click on the map would select, and so drop the unfinished step.
+  const isAwaited = field.isRequired && value === undefined;
+  useEffect(() => {
+    if (isAwaited) start();
+    return stop;
+  }, [isAwaited]);
   return (
     <div class="target" onFocusIn={suggest}>
       <TextField
@@ -50,12 +60,8 @@ export function Target({ editor, field, value, onChange }: FieldProps) {
       <GlyphButton
         name="pick"
         label={`Pick “${field.key}” on the map`}
-        pressed={isPicking}
-        onClick={() =>
-          editor.update({
-            tool: isPicking ? undefined : { kind: "pick", field, done: picker.done },
-          })
-        }
+        pressed={isPicking()}
+        onClick={isPicking() ? stop : start}
       />
     </div>
   );

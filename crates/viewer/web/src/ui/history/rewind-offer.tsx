@@ -28,7 +28,11 @@ export function RewindOffer({ traveller, timeline, offer, at }: Props) {
       <section class="card offer" role="alert" style={{ "--at": at }}>
         <h2>This run cannot be rewound</h2>
         <p>{sentence(refusal.error)}</p>
-        <p class="aside">{sentence(refusal.remedy)}</p>
+        <p class="aside">
+          {sentence(refusal.remedy)
+            .split("`")
+            .map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}
+        </p>
         <footer>
           <button ref={answer} type="button" class="push" onClick={close}>
             Close
