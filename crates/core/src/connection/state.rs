@@ -61,10 +61,11 @@ impl RemoteState {
     /// What peers are to be told of one of our objects: its shape, and the components that its
     /// network interface names.
     pub fn of(object: Object<'_>, world: &WorldView) -> Self {
-        Self::without(&[], object, world)
+        let shared = object.get::<Shared>().cloned().unwrap_or_default();
+        Self { shared, ..Self::without(&[], object, world) }
     }
 
-    /// The same, but for some components that a protocol tells in its own way.
+    /// The same, but for `shared`, and some components that a protocol tells in its own way.
     #[doc(hidden)]
     pub fn without(left_out: &[&str], object: Object<'_>, world: &WorldView) -> Self {
         let (identity, shared) = (object.identity(), object.get::<Shared>());
@@ -83,7 +84,6 @@ impl RemoteState {
             symbol: definition.symbol().filter(|_| definition.has_own_symbol).map(str::to_owned),
             force: identity.force(),
             components: components.collect(),
-            shared: shared.cloned().unwrap_or_default(),
             unit: parent(Relation::Echelon),
             carrier: parent(Relation::Embarkation),
             ..Self::new(identity.network_id(), identity.object_type(), *object.kinematics())

@@ -81,17 +81,21 @@ impl DeadReckoning {
 }
 
 impl Message {
-    /// Data PDUs from a simulator to itself, so that no other thinks that it is meant. `None` if it is too long.
-    pub fn to_pdus(&self, from: NetworkId) -> Option<Vec<Pdu>> {
-        let text = serde_json::to_vec(self).ok().filter(|text| text.len() <= MOST_BYTES)?;
+    /// Gives it as Data PDUs from a simulator to itself, so that no other thinks that it is meant.
+    /// Returns false, and gives none, if it is too long.
+    pub fn for_each_pdu(&self, from: NetworkId, mut take: impl FnMut(&Pdu)) -> bool {
+        let Some(text) = serde_json::to_vec(self).ok().filter(|text| text.len() <= MOST_BYTES)
+        else {
+            return false;
+        };
         let (count, request) = (text.len().div_ceil(PIECE) as u8, xxh3_64(&text) as u32);
-        let pdu = |(piece, index): (&[u8], u8)| {
+        for (piece, index) in text.chunks(PIECE).zip(1..=count) {
             let variable =
                 vec![Datum { id: DATUM, value: [&[FORMAT, index, count], piece].concat() }];
-            let addresses = Addresses { from, to: from };
-            Pdu::Data(Data { addresses, request, datums: Datums { fixed: Vec::new(), variable } })
-        };
-        Some(text.chunks(PIECE).zip(1..=count).map(pdu).collect())
+            let datums = Datums { fixed: Vec::new(), variable };
+            take(&Pdu::Data(Data { addresses: Addresses { from, to: from }, request, datums }));
+        }
+        true
     }
 }
 

@@ -15,6 +15,10 @@ pub(in crate::dis) const LARGEST_DATAGRAM: usize = 1400;
 const MOST_ALONE: usize = 200;
 /// About as many datagrams as a receiver's usual buffer holds.
 const BURST: usize = 64;
+/// Each frame's annexes start empty, and growing in small steps is slow. They start with room for so many PDUs.
+const FIRST_ROOM: usize = 32;
+/// Bytes.
+const USUAL_PDU: usize = 144;
 
 #[derive(Default)]
 pub(in crate::dis) struct Outbox {
@@ -54,6 +58,10 @@ impl Outbox {
         if let Some(reports) = &mut self.reports {
             return reports.push(Report::Pdu(pdu.clone()));
         }
+        if self.pdus.capacity() == 0 {
+            self.pdus.reserve(FIRST_ROOM);
+            self.bytes.reserve(FIRST_ROOM * USUAL_PDU);
+        }
         let start = self.bytes.len().next_multiple_of(8);
         self.bytes.resize(start, 0);
         pdu.encode(self.form, self.stamp.unwrap_or_default(), &mut self.bytes);
@@ -89,7 +97,7 @@ impl Outbox {
 
     /// Returns false, and puts nothing, if the message is too long.
     pub fn put_message(&mut self, from: NetworkId, message: &Message) -> bool {
-        message.to_pdus(from).map(|pdus| pdus.iter().for_each(|pdu| self.put(pdu))).is_some()
+        message.for_each_pdu(from, |pdu| self.put(pdu))
     }
 
     pub fn new_event(&mut self, of: Application) -> NetworkId {

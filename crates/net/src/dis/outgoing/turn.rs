@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::bodies::{Pressing, Report, note_of};
 use super::gear::SentGear;
 use super::{AT_ONCE, Occasion, Outbox, Sent, Watch};
-use crate::dis::extras::{Message, Note};
+use crate::dis::extras::Message;
 use crate::dis::meaning::condition::{FROZEN, appearance_of};
 use crate::dis::meaning::parts;
 use crate::dis::pdu::Parameter;
@@ -151,7 +151,7 @@ impl Turn<'_> {
         if !self.occasion.settings.extras {
             return;
         }
-        let (id, mut note) = (
+        let (id, note) = (
             self.object.identity().network_id(),
             note_of(self.object, self.heartbeat(), self.occasion.world),
         );
@@ -163,11 +163,13 @@ impl Turn<'_> {
                 return;
             }
         }
-        let components = std::mem::take(&mut note.components);
-        let whole = Note { components, ..note.clone() };
-        if !self.outbox.put_message(id, &Message::Note(whole.into())) {
+        let whole = Message::Note(note.into());
+        if !self.outbox.put_message(id, &whole)
+            && let Message::Note(mut note) = whole
+        {
+            note.components.clear();
             note.name.truncate(note.name.floor_char_boundary(1000));
-            self.outbox.put_message(id, &Message::Note(note.into()));
+            self.outbox.put_message(id, &Message::Note(note));
         }
     }
 
