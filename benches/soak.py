@@ -29,6 +29,8 @@ FRONTS = {
 UNITS = ["tank-company", "carrier-platoon", "infantry-squad", "attack-flight"]
 ON_THE_WAY = ("Moving", "Following", "Finding", "Making", "Patrolling", "Orbiting")
 METRES_A_DEGREE = 111_195
+# A little more than the longest in the demo.
+FOLLOWING_DISTANCE = 800
 
 
 class Engine:
@@ -86,26 +88,21 @@ def metres_between(one: Any, other: Any) -> float:
 def stuck(before: list[Any], after: list[Any]) -> list[str]:
     """The entities that said both times that they were on their way, and have not moved."""
     earlier = {each["id"]: each for each in before}
-    # A follower rightly waits behind one that gets nowhere.
-    waited_for = {
-        f"Following {each['name']}"
-        for each in after
-        if each["kind"] in ("entity", "unit")
-        and each["id"] in earlier
-        and metres_between(each, earlier[each["id"]]) < 500
-    }
+    named = {each["name"]: each for each in after}
     found = []
     for each in after:
-        then, words = earlier.get(each["id"]), each.get("activity") or ""
-        if (
-            then
-            and each["kind"] == "entity"
-            and words.startswith(ON_THE_WAY)
-            and (then["activity"] or "").startswith(ON_THE_WAY)
-            and words.split(",")[0] not in waited_for
-            and metres_between(each, then) < 5
-        ):
-            found.append(f"{each['name']}: {words}")
+        then = earlier.get(each["id"])
+        if not then or each["kind"] != "entity" or metres_between(each, then) >= 5:
+            continue
+        task, task_then = ((it.get("activity") or "").split(",")[0] for it in (each, then))
+        if task_then.startswith("Following "):
+            # A follower rightly stands when it is near enough, and may only now have gone on.
+            target = named.get(task_then.removeprefix("Following "))
+            is_near = target and metres_between(each, target) < FOLLOWING_DISTANCE
+            if is_near or task != task_then:
+                continue
+        if task.startswith(ON_THE_WAY) and task_then.startswith(ON_THE_WAY):
+            found.append(f"{each['name']}: {each['activity']}")
     return found
 
 

@@ -7,6 +7,7 @@ use theatrum_core::{Behaviour, Fault, Handle, Init, Object, Region, Relation, Ti
 use theatrum_geo::{DVec3, LatLon, Length, Seconds, normal_at, wgs84};
 
 use super::Mobility;
+use super::jam::Jam;
 use crate::movement::{Fix, Goal, Limits, Progress};
 use crate::{Demand, Profile, checks, put};
 
@@ -47,6 +48,7 @@ pub(super) struct Avoidance {
     swerve: f64,
     /// While it is held up: the nearest that it has come to the leg's end, and when.
     nearest: Option<(f64, f64)>,
+    jam: Option<Jam>,
 }
 
 /// Another mover, in metres ahead and to the right along the demanded direction.
@@ -98,6 +100,7 @@ impl Behaviour for Avoidance {
         let (Some(&Goal::Travel(leg)), Some(&demand), Some(&limits)) =
             (object.scratch(), object.scratch::<Demand>(), object.scratch::<Limits>())
         else {
+            self.jam = None;
             return;
         };
         let (me, world, horizon) = (object.me(), object.world(), settings.look_ahead.0);
@@ -106,7 +109,7 @@ impl Behaviour for Avoidance {
             self.look(settings, limits.speed_for(&leg), object);
         }
         if self.neighbours.is_empty() {
-            return (self.nearest, self.swerve) = (None, 0.0);
+            return (self.nearest, self.jam, self.swerve) = (None, None, 0.0);
         }
         let fix = leg.fix(me.position());
         let bypass = self.bypass(&fix, demand.direction, limits.speed_for(&leg) * horizon, world);
@@ -147,6 +150,12 @@ impl Behaviour for Avoidance {
             !(leg.is_last()
                 && (takes_the_place(other) || (other.is_standing() && other.gap() > fix.distance)))
         });
+        self.jam.take_if(|jam| jam.is_over(me.position(), fix.to_end, room(&others), world.time()));
+        if let Some(jam) = &self.jam {
+            for other in others.iter_mut().filter(|other| other.is_standing()) {
+                other.distance_to_keep *= jam.share_of_distance();
+            }
+        }
         most = most.min(give_way(&mut others, nominal));
         let mut speed = demand.speed.min(most);
 
@@ -160,6 +169,7 @@ impl Behaviour for Avoidance {
             speed = speed.max(probe.min(most).min((limits.braking * fix.distance).sqrt()));
         }
         if is_barred {
+            self.jam.get_or_insert_with(|| Jam::new(me.position(), fix.to_end, world.time()));
             let unit = |degrees: f64| DVec2::from(libm::sincos(degrees.to_radians())).yx();
             let cost = |swerve: f64| {
                 let danger = 1.0 - time_to_meet(unit(swerve) * probe) / horizon;
@@ -180,8 +190,7 @@ impl Behaviour for Avoidance {
             let is_stuck = self.is_stuck(fix.distance, world.time());
             speed *= (time_to_meet(facing * probe) / (0.6 * horizon))
                 .clamp(if is_stuck { 0.08 } else { 0.0 }, 1.0);
-            let room = others.iter().map(|other| other.distance_to_keep).fold(0.0, f64::max);
-            if is_stuck && fix.distance < 8.0 * room {
+            if is_stuck && fix.distance < 8.0 * room(&others) {
                 put(Progress::Arrived, object);
             }
         } else if !others
@@ -256,6 +265,11 @@ impl Avoidance {
             .insert(self.nearest.filter(|known| !is_news(known)).unwrap_or((distance, now)));
         now - since > PATIENCE
     }
+}
+
+/// The most that it keeps from any of them.
+fn room(others: &[Neighbour]) -> f64 {
+    others.iter().map(|other| other.distance_to_keep).fold(0.0, f64::max)
 }
 
 /// Returns the speed that keeps it behind those that go the same way, and leaves only those that are to be steered round.

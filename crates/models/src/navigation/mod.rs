@@ -3,6 +3,7 @@
 mod avoidance;
 mod clearance;
 mod graph;
+mod jam;
 mod plane;
 mod planner;
 mod search;

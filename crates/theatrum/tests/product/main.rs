@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_methods)]
 
 mod archives;
+mod avoidance;
 mod bad_input;
 mod checking;
 mod checkpoints;

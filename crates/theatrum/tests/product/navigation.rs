@@ -1,6 +1,6 @@
 use theatrum::geo::{Cover, LatLon, LocalPoint, Spot, Surface};
 use theatrum::models::{TASK_COMPLETED, TASK_FAILED};
-use theatrum::{NewObject, Random, Simulation, Uuid, json};
+use theatrum::{NewObject, Random, Uuid, json};
 
 use crate::support::*;
 
@@ -185,7 +185,7 @@ fn area(name: &str, corners: &[(i32, i32)], keys: &str) -> String {
     format!("[[area]]\nname = '{name}'\npoints = [{}]\n{keys}\n", points.join(", "))
 }
 
-fn go(east: i32, north: i32) -> String {
+pub fn go(east: i32, north: i32) -> String {
     format!("plan = [{{ do = 'move-to', to = {{ east = {east}, north = {north} }} }}]")
 }
 
@@ -306,101 +306,6 @@ fn trucks_and_walkers_cross_the_town_without_entering_a_building() {
     }
     assert_eq!((only(&events, "task-completed").len(), only(&events, "task-failed")), (7, vec![]));
     assert_near(&simulation, "Visitor", (-2500.0, -6150.0), 30.0);
-}
-
-/// Runs until all have arrived, and returns how near any two came.
-fn nearest_approach(simulation: &mut Simulation, count: usize, at_most: f64) -> f64 {
-    let (mut nearest, mut arrived) = (f64::MAX, 0);
-    while arrived < count {
-        arrived += only(&log(simulation, 0.1), "task-completed").len();
-        let places: Vec<_> = simulation.objects().map(|object| object.position()).collect();
-        nearest = (0..places.len())
-            .flat_map(|a| (0..a).map(move |b| (a, b)))
-            .map(|(a, b)| places[a].distance(places[b]))
-            .fold(nearest, f64::min);
-        assert!(simulation.time() < at_most, "{arrived} of {count} arrived");
-    }
-    nearest
-}
-
-#[test]
-fn movers_steer_round_each_other_head_on_crossing_and_standing() {
-    for (definition, metres, room) in [
-        (TRUCK, 300, 6.0),
-        (TANK, 300, 6.0),
-        ("people.walker", 30, 0.8),
-        ("vehicles.sea.patrol-boat", 1500, 30.0),
-    ] {
-        let first = actor("A", definition, "neutral", (0, -metres), &go(0, metres));
-        for (second, count) in [
-            (
-                actor(
-                    "B",
-                    definition,
-                    "neutral",
-                    (0, metres),
-                    &format!("heading = 180\n{}", go(0, -metres)),
-                ),
-                2,
-            ),
-            (
-                actor(
-                    "B",
-                    definition,
-                    "neutral",
-                    (-metres, 0),
-                    &format!("heading = 90\n{}", go(metres, 0)),
-                ),
-                2,
-            ),
-            (actor("B", definition, "neutral", (0, 0), ""), 1),
-        ] {
-            let mut simulation = field(&[first.clone(), second.clone()]);
-            let nearest = nearest_approach(&mut simulation, count, 500.0);
-            assert!(nearest >= room, "{nearest} m from {second}");
-            assert_near(&simulation, "A", (0.0, metres.into()), room * 2.0);
-        }
-    }
-}
-
-#[test]
-fn a_slow_mover_gets_round_a_large_one_that_stands_on_its_line() {
-    for (definition, speed, room) in [
-        ("people.walker", 0.5, 3.0),
-        ("people.walker", 1.4, 3.0),
-        (TANK, 1.0, 6.0),
-        (TRUCK, 1.0, 6.0),
-    ] {
-        for aside in [-1, 0, 2] {
-            let plan = go(0, 50).replace("do =", &format!("speed = {speed}, do ="));
-            let mover = actor("A", definition, "neutral", (0, -50), &plan);
-            let mut simulation = field(&[mover, actor("B", TANK, "neutral", (aside, 0), "")]);
-            let nearest = nearest_approach(&mut simulation, 1, 140.0 / speed);
-            assert!(nearest >= room, "{definition} at {speed} m/s came within {nearest} m");
-        }
-    }
-}
-
-#[test]
-fn a_crowd_that_is_sent_to_one_place_gathers_round_it() {
-    for definition in [TRUCK, TANK] {
-        let crowd: Vec<String> = (0..16)
-            .map(|number| {
-                actor(
-                    &format!("A{number}"),
-                    definition,
-                    "neutral",
-                    (number % 4 * 40 - 60, number / 4 * 40),
-                    &go(0, 600),
-                )
-            })
-            .collect();
-        let mut simulation = field(&crowd);
-        let nearest = nearest_approach(&mut simulation, 16, 400.0);
-        assert!(nearest > 3.0, "{nearest}");
-        (0..16)
-            .for_each(|number| assert_near(&simulation, &format!("A{number}"), (0.0, 600.0), 65.0));
-    }
 }
 
 #[test]
