@@ -73,11 +73,11 @@ export function footprints(map: MapModel, now: number): Footprint[] {
   for (const object of shownWith(map, "body")) {
     const { body, appearance } = object.traits;
     const reach = (body?.reach ?? 0) / map.view.metresPerPixel;
-    if (!body || reach < LEAST_PIXELS || found.length > MOST_FOOTPRINTS) continue;
+    if (!body || reach < LEAST_PIXELS || found.length === MOST_FOOTPRINTS) continue;
     const overhead = new Overhead(map, object, now);
     if (!map.view.contains(overhead.centre, reach)) continue;
     const up = overhead.level.z;
-    for (const piece of body.shapes) {
+    for (const piece of body.shapes.slice(0, MOST_FOOTPRINTS - found.length)) {
       const pose = poseOfPiece(overhead.pose, piece);
       const rise =
         dot(subtract(pose.origin, overhead.level.origin), up) + reachAlong(piece, pose, up);
