@@ -85,10 +85,14 @@ def metres_between(one: Any, other: Any) -> float:
     return math.hypot(one["lat"] - other["lat"], one["lon"] - other["lon"]) * METRES_A_DEGREE
 
 
+def is_within_reach(follower: Any, target: str, objects: list[Any]) -> bool:
+    targets = (each for each in objects if each["name"] == target)
+    return any(metres_between(follower, each) < FOLLOWING_DISTANCE for each in targets)
+
+
 def stuck(before: list[Any], after: list[Any]) -> list[str]:
     """The entities that said both times that they were on their way, and have not moved."""
     earlier = {each["id"]: each for each in before}
-    named = {each["name"]: each for each in after}
     found = []
     for each in after:
         then = earlier.get(each["id"])
@@ -96,10 +100,10 @@ def stuck(before: list[Any], after: list[Any]) -> list[str]:
             continue
         task, task_then = ((it.get("activity") or "").split(",")[0] for it in (each, then))
         if task_then.startswith("Following "):
-            # A follower rightly stands when it is near enough, and may only now have gone on.
-            target = named.get(task_then.removeprefix("Following "))
-            is_near = target and metres_between(each, target) < FOLLOWING_DISTANCE
-            if is_near or task != task_then:
+            # A follower rightly stands while it is near enough, and may only now have gone on.
+            target = task_then.removeprefix("Following ")
+            was_near, is_near = (is_within_reach(each, target, it) for it in (before, after))
+            if was_near and (is_near or task != task_then):
                 continue
         if task.startswith(ON_THE_WAY) and task_then.startswith(ON_THE_WAY):
             found.append(f"{each['name']}: {each['activity']}")
